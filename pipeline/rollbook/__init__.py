@@ -11,12 +11,12 @@ from rollbook.errors import Choice, ChoiceNeededError, DataError, Problem, Rollb
 if TYPE_CHECKING:
     from rollbook.analysis.screening import Screening
     from rollbook.book.findings import AnalysisResult, SessionResult, TheoryResult
-    from rollbook.book.recording import Recording
-    from rollbook.book.reporting.plan import Written
-    from rollbook.book.results import ClassInfo, ImportResult, SessionDetails, SessionInfo
     from rollbook.book.rollbook import Rollbook
+    from rollbook.lesson.recording import Recording
     from rollbook.marking.marks import Marks
+    from rollbook.results import ClassInfo, ImportResult, SessionDetails, SessionInfo
     from rollbook.web.server import serve
+    from rollbook.writing.plan import Written
 
 __all__ = [
     "AnalysisResult",
@@ -44,17 +44,17 @@ __all__ = [
 # Loaded on first use, so that `rollbook --help` waits for no numerical library.
 _HOMES = {
     "AnalysisResult": "book.findings",
-    "ClassInfo": "book.results",
-    "ImportResult": "book.results",
+    "ClassInfo": "results",
+    "ImportResult": "results",
     "Marks": "marking.marks",
-    "Recording": "book.recording",
+    "Recording": "lesson.recording",
     "Rollbook": "book.rollbook",
     "Screening": "analysis.screening",
-    "SessionDetails": "book.results",
-    "SessionInfo": "book.results",
+    "SessionDetails": "results",
+    "SessionInfo": "results",
     "SessionResult": "book.findings",
     "TheoryResult": "book.findings",
-    "Written": "book.reporting.plan",
+    "Written": "writing.plan",
     "serve": "web.server",
 }
 

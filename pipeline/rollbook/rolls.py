@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rollbook.dice import Dice
-from rollbook.errors import RollbookError
+from rollbook.errors import RollbookError, UsageError
 
 MOST_ROLLS = 2_000_000  # listed one by one, in one session
 MOST_FACES = 20_000_000  # rolls times dice
@@ -158,6 +158,12 @@ class RollSession:
     @property
     def n(self) -> int:
         return self.rolls.n
+
+
+def check_planned(n: int) -> int:
+    if not 1 <= n <= MOST_ROLLS:
+        raise UsageError(f"The number of rolls must be from 1 to {MOST_ROLLS:,}.")
+    return n
 
 
 def describe_values(values: Iterable[int]) -> str:

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from rollbook import Rollbook
-from rollbook.book import sources
-from rollbook.book.importing import ImportOptions
+from rollbook.classes import sources
+from rollbook.classes.importing import ImportOptions
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from tests.book.files import some_totals, write_totals
 

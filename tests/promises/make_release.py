@@ -13,7 +13,7 @@ from pathlib import Path
 from openpyxl import load_workbook
 
 from rollbook import Rollbook
-from rollbook.book.live import access, joining
+from rollbook.lesson import access, joining
 from rollbook.web.addresses import Addresses
 from rollbook.web.app import create_app
 from rollbook.web.services import Services

@@ -11,7 +11,7 @@ from functools import cache
 
 import pytest
 
-from rollbook.book.live import access
+from rollbook.lesson import access
 from rollbook.web.addresses import Addresses
 from rollbook.web.app import create_app
 from rollbook.web.services import Services

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from rollbook.book.live import access
+from rollbook.lesson import access
 
 PUBLIC = {"GET /", "GET /record", "GET /static/base.css", "GET /teacher", "POST /api/join"}
 

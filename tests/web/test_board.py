@@ -1,4 +1,4 @@
-from rollbook.book.live import board
+from rollbook.lesson import board
 
 
 def summary(site, query=""):

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from rollbook import Rollbook
-from rollbook.book.live import joining
+from rollbook.lesson import joining
 from rollbook.web import forms, jobs, work
 
 LOG = "Roll,Die 1,Die 2\n1,3,4\n2,6,6\n3,1,2\n"

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from rollbook.book.live import joining
+from rollbook.lesson import joining
 from rollbook.web.wrong_codes import MOST_A_MINUTE, WrongCodes
 
 

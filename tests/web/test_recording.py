@@ -5,10 +5,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rollbook.book.live import access, intake
-from rollbook.book.live.entries import parse_entries
-from rollbook.book.live.group_commit import GroupCommit
 from rollbook.errors import StorageError
+from rollbook.lesson import access, intake
+from rollbook.lesson.entries import parse_entries
+from rollbook.lesson.group_commit import GroupCommit
 
 A, B = {"key": "a", "faces": [3, 4]}, {"key": "b", "faces": [6, 6]}
 

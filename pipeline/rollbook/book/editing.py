@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from rollbook.book import lookup, names
-from rollbook.book.context import Context
-from rollbook.book.results import CorrectionInfo, SessionDetails, SessionInfo, info_of
-from rollbook.book.roster import Roster
+from rollbook.classes import lookup, names
+from rollbook.classes.roster import Roster
+from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
 from rollbook.ingest.manual import parse_roll
+from rollbook.results import CorrectionInfo, SessionDetails, SessionInfo, info_of
 from rollbook.rolls import MOST_TALLIED, Roll
 from rollbook.store import corrections, rolls, sessions
 from rollbook.store.corrections import Correction

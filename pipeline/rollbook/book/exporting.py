@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from rollbook.book.context import Context
+from rollbook.context import Context
 from rollbook.errors import RollbookError, StorageError
 from rollbook.rolls import RollSession
 
 
 def export(sessions: Sequence[RollSession], path: Path, *, overwrite: bool) -> None:
-    from rollbook.ingest.spreadsheet.export import write_export
+    from rollbook.ingest.own_files.export import write_export
 
     if not any(session.n for session in sessions):
         raise RollbookError("There are no rolls to export yet.")

@@ -7,28 +7,41 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
-from rollbook.book import exporting, sources
+from rollbook.book import exporting
 from rollbook.book.arguments import checked
-from rollbook.book.context import DATABASE_VARIABLE, DEFAULT_DATABASE, Ask, Context, Tell, say_nothing
 from rollbook.book.findings import AnalysisResult, TheoryResult
 from rollbook.book.lazy import LazyModule
-from rollbook.book.reporting import head_start
-from rollbook.book.results import ClassInfo, ImportResult, SessionDetails, SessionInfo
-from rollbook.book.sources import OnError, Source
+from rollbook.classes import sources
+from rollbook.classes.sources import OnError, Source
+from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE, Ask, Context, Tell, say_nothing
 from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.results import ClassInfo, ImportResult, SessionDetails, SessionInfo
+from rollbook.writing import head_start
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
     from rollbook.analysis.screening import Screening
-    from rollbook.book import classes, editing, importing, marking, privacy, recording, studying, writing_up
-    from rollbook.book.reporting.plan import Written
+    from rollbook.book import editing, marking, studying, writing_up
+    from rollbook.classes import importing, privacy
+    from rollbook.classes import setup as classes
+    from rollbook.lesson import recording
     from rollbook.marking.marks import Marks
+    from rollbook.writing.plan import Written
 else:
     classes, editing, importing, marking, privacy, recording, studying, writing_up = (
-        LazyModule(f"rollbook.book.{name}")
-        for name in ["classes", "editing", "importing", "marking", "privacy", "recording", "studying", "writing_up"]
+        LazyModule(f"rollbook.{name}")
+        for name in [
+            "classes.setup",
+            "book.editing",
+            "classes.importing",
+            "book.marking",
+            "classes.privacy",
+            "lesson.recording",
+            "book.studying",
+            "book.writing_up",
+        ]
     )
 
 REPORTS = "reports"

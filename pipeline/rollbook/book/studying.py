@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rollbook.analysis.hypotheses import check_form, parse_claim
 from rollbook.analysis.study import Analysis, analyze_sessions
 from rollbook.analysis.theory import Theory, theory_of
-from rollbook.book.sources import Gathered
+from rollbook.classes.sources import Gathered
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
 from rollbook.games.catalog import Amount, load_game

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import cast
 
 from rollbook.analysis.theory import Theory
-from rollbook.book import privacy
-from rollbook.book.context import Context, say_nothing
-from rollbook.book.reporting.plan import WriteOptions, Written
-from rollbook.book.reporting.workers import Workers
-from rollbook.book.reporting.writer import write_documents, write_reports
-from rollbook.book.sources import Gathered
 from rollbook.book.studying import Study
+from rollbook.classes import privacy
+from rollbook.classes.sources import Gathered
+from rollbook.context import Context, say_nothing
 from rollbook.errors import UsageError
 from rollbook.render.formats import checked_formats
 from rollbook.render.templating import environment
 from rollbook.report.options import Level, ReportOptions
 from rollbook.report.own_words import OwnWords, read_own_words
+from rollbook.writing.plan import WriteOptions, Written
+from rollbook.writing.workers import Workers
+from rollbook.writing.writer import write_documents, write_reports
 
 
 def style(
@@ -50,7 +50,8 @@ def report(
     *,
     pseudonyms: bool,
 ) -> Written:
-    from rollbook.book.teaching import class_words, register
+    from rollbook.classes import register
+    from rollbook.writing import class_words
 
     if options.report.own_words != OwnWords() and len({session.student_id for session in found.sessions}) > 1:
         raise UsageError(

@@ -6,10 +6,10 @@ from math import ceil
 from rich.console import Console
 
 from rollbook.analysis.evidence import evidence
-from rollbook.book.recording import Recording
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError
 from rollbook.ingest.manual import how_to_type, printable
+from rollbook.lesson.recording import Recording
 from rollbook.rolls import Rolls
 
 _LINES_AROUND_BARS = 11

@@ -17,9 +17,9 @@ from rollbook.errors import Choice, ChoiceNeededError, RollbookError
 if TYPE_CHECKING:
     from rich.status import Status
 
-    from rollbook.book.reporting.plan import Written
     from rollbook.book.rollbook import Rollbook
     from rollbook.document import Document
+    from rollbook.writing.plan import Written
 
 _MOST_PATHS_SHOWN = 12
 _WIDTH_OF_A_PIPE = 120

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rollbook.errors import DataError, Problem
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
-from rollbook.ingest.spreadsheet.grid import Grid
 from rollbook.ingest.spreadsheet.words import Words, tokens
 
 MOST_STUDENTS = 5000

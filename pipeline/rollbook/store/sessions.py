@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, case, func, insert, select, update
 
 from rollbook.dice import Dice
+from rollbook.notices import from_stored, to_stored
 from rollbook.rolls import Origin, Rolls, RollSession
 from rollbook.store import rolls as roll_store
 from rollbook.store.schema import (
@@ -52,7 +54,7 @@ class StoredSession:
     imported_digest: str | None
     skipped: int
     corrections: int
-    warnings: list[str]
+    warnings: list[Any]  # as `notices.to_stored` gives them
     recorded_at: datetime
     deleted_at: datetime | None
     replaced_by: int | None
@@ -107,7 +109,7 @@ def add(
         "source": session.source,
         "part": session.part,
         "skipped": session.skipped,
-        "warnings": list(session.warnings),
+        "warnings": list(map(to_stored, session.warnings)),
     }
     session_id: int = connection.execute(_INSERT, values | columns).scalar_one()
     if session.predictions:
@@ -185,7 +187,7 @@ def load(connection: Connection, stored: StoredSession) -> RollSession:
         game=stored.game,
         skipped=stored.skipped,
         corrections=stored.corrections,
-        warnings=tuple(stored.warnings),
+        warnings=tuple(map(from_stored, stored.warnings)),
     )
 
 

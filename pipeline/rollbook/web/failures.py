@@ -3,8 +3,8 @@
 from flask import Response, current_app, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from rollbook.book.live.refusals import BadEntryError, NotFoundError, NotNowError, NotSignedInError, TooManyError
 from rollbook.errors import RollbookError, StorageError
+from rollbook.lesson.refusals import BadEntryError, NotFoundError, NotNowError, NotSignedInError, TooManyError
 from rollbook.web.wording import NO_STORAGE, UNEXPECTED, for_browser
 
 _STATUSES = {NotSignedInError: 401, NotFoundError: 404, NotNowError: 409, TooManyError: 429, StorageError: 503}

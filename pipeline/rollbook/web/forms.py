@@ -9,7 +9,7 @@ from flask import request
 from pathvalidate import sanitize_filename
 from werkzeug.datastructures import FileStorage
 
-from rollbook.book import names
+from rollbook.classes import names
 from rollbook.errors import UsageError
 from rollbook.games.catalog import builtin_games
 from rollbook.web.work import UPLOADS

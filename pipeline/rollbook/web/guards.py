@@ -6,8 +6,8 @@ from wsgiref.types import WSGIEnvironment
 
 from flask import Response, abort, g, request
 
-from rollbook.book.live import access
-from rollbook.book.live.refusals import NotSignedInError
+from rollbook.lesson import access
+from rollbook.lesson.refusals import NotSignedInError
 from rollbook.web.addresses import Addresses, host_name
 from rollbook.web.services import services
 

@@ -21,7 +21,7 @@ from typing import Literal
 
 from flask import Response
 
-from rollbook.book.live.refusals import TooManyError
+from rollbook.lesson.refusals import TooManyError
 from rollbook.web.wording import UNEXPECTED
 from rollbook.web.work import PROGRESS_FILE, Outcome, Task, run_task
 

@@ -13,9 +13,9 @@ from pathlib import Path
 import waitress
 from waitress.channel import HTTPChannel
 
-from rollbook.book.context import DATABASE_VARIABLE, DEFAULT_DATABASE
-from rollbook.book.live import access
+from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE
 from rollbook.errors import RollbookError
+from rollbook.lesson import access
 from rollbook.web import forms
 from rollbook.web.addresses import Addresses, checked_public_url
 from rollbook.web.app import create_app

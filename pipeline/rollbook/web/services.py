@@ -6,10 +6,10 @@ from pathlib import Path
 
 from flask import current_app
 
-from rollbook.book.context import Context
-from rollbook.book.live.board import Boards
-from rollbook.book.live.intake import Intake
 from rollbook.book.rollbook import Rollbook
+from rollbook.context import Context
+from rollbook.lesson.board import Boards
+from rollbook.lesson.intake import Intake
 from rollbook.web.addresses import Addresses
 from rollbook.web.jobs import Jobs, worker_processes
 from rollbook.web.wrong_codes import WrongCodes

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from rollbook.book.results import ImportedSession
 from rollbook.book.rollbook import Rollbook
 from rollbook.errors import ChoiceNeededError, RollbookError, StorageError
-from rollbook.ingest.spreadsheet.folder import find_logs
+from rollbook.ingest.folder import find_logs
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.results import ImportedSession
 from rollbook.web.wording import NO_STORAGE
 from rollbook.web.work import Outcome, plainly
 

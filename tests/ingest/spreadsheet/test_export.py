@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from rollbook.dice import Dice
 from rollbook.errors import DataError, StorageError, UsageError
-from rollbook.ingest.spreadsheet import export
-from rollbook.ingest.spreadsheet.export import write_export
+from rollbook.ingest.own_files import export
+from rollbook.ingest.own_files.export import write_export
 from rollbook.rolls import Roll, Rolls, RollSession
 from tests.ingest.spreadsheet.sheets import only, read, throws, totals
 

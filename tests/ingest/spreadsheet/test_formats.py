@@ -10,7 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from rollbook.errors import DataError
-from rollbook.ingest.spreadsheet.folder import find_logs
+from rollbook.ingest.folder import find_logs
 from rollbook.ingest.spreadsheet.formats import delimited, files, xlsx, xlsx_cells
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.options import ReadOptions

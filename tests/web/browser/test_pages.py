@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rollbook.book.live.dice_spec import dice_spec
-from rollbook.book.live_recorder import recorder_page
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError
 from rollbook.ingest.manual import parse_roll
+from rollbook.lesson.dice_spec import dice_spec
+from rollbook.lesson.offline_recorder import recorder_page
 from tests.web.browser.conftest import PHONE, check_accessible, downloaded, expect_saved, tap
 
 

@@ -9,10 +9,10 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.grid import Cells, Ints, Mask, any_in_row, per_column
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Ints, Mask, any_in_row, per_column
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.limits import MOST_BLOCKS, check_limit
 from rollbook.ingest.spreadsheet.series import starts_run
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.words import SUMMARY, tokens
 
 WIDEST_TABLE = 2000  # anything wider holds its rolls along the rows

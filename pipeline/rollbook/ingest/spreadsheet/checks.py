@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from rollbook.dice import Dice
 from rollbook.errors import MOST_PROBLEMS_SHOWN, Problem
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Mask
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.draft import Draft
-from rollbook.ingest.spreadsheet.grid import Cells, Floats, Mask
 from rollbook.ingest.spreadsheet.layouts.tally import OPEN_BIN
 from rollbook.ingest.spreadsheet.limits import check_limit
 from rollbook.ingest.spreadsheet.series import Series, is_whole
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls, describe_values
 
 MEND_FORMULAS = "Open the file in Excel or LibreOffice and save it again, so that the results are stored."

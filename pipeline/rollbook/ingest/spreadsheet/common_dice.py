@@ -7,7 +7,7 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.ingest.spreadsheet.grid import Floats, Ints
+from rollbook.ingest.spreadsheet.cells.grid import Floats, Ints
 from rollbook.ingest.spreadsheet.series import share
 from rollbook.ingest.spreadsheet.words import NUMBER_NAMES
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.grid import Floats
 from rollbook.ingest.spreadsheet.draft import Draft
-from rollbook.ingest.spreadsheet.grid import Floats
 from rollbook.ingest.spreadsheet.words import SHEET, are_people, stem
 
 _FEWEST_TO_RECOGNISE = 20

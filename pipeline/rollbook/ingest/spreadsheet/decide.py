@@ -10,9 +10,10 @@ import numpy as np
 
 from rollbook.ingest.spreadsheet import layouts
 from rollbook.ingest.spreadsheet.blocks import without_titles
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.common_dice import share_possible
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import Cells, Floats
 from rollbook.ingest.spreadsheet.layouts.columns import holds_lists, read_lists, read_rows_of_throws, read_throws
 from rollbook.ingest.spreadsheet.layouts.grid import is_theory, read_grid
 from rollbook.ingest.spreadsheet.layouts.rolls import read_throw, read_totals
@@ -21,7 +22,6 @@ from rollbook.ingest.spreadsheet.roles import NAMES_A_RESULT, Roles, assign_role
 from rollbook.ingest.spreadsheet.series import share
 from rollbook.ingest.spreadsheet.several_columns import read_several
 from rollbook.ingest.spreadsheet.table import Column, Table, make_tables
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.throws import Throw
 from rollbook.ingest.spreadsheet.words import COLOUR, DIE, INDEX, ROLL, STUDENT, are_people, stem
 

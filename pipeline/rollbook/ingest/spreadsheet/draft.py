@@ -7,7 +7,7 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.errors import ChoiceNeededError
-from rollbook.ingest.spreadsheet.grid import Cells, Grid, span
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid, span
 from rollbook.ingest.spreadsheet.series import Series
 
 

@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from rollbook.ingest.spreadsheet.blocks import data_columns
-from rollbook.ingest.spreadsheet.grid import Cells, Mask, any_in_row
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Mask, any_in_row
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.series import starts_run
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.words import EXTREME, SUMMARY, TOTAL, Words, stem, tokens
 
 _LONGEST_FOOTER = 15

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollbook.dice import Dice
+from rollbook.ingest.spreadsheet.cells.grid import Floats, Ints, Mask
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.common_dice import USUAL_SIDES, parse_dice
-from rollbook.ingest.spreadsheet.grid import Floats, Ints, Mask
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
 from rollbook.ingest.spreadsheet.roles import Roles, determines
 from rollbook.ingest.spreadsheet.series import share
 from rollbook.ingest.spreadsheet.table import Column
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.words import DIE, GROUP, OTHER, RESULT, SIDES, STUDENT, Words, are_people, tokens
 
 _EMAIL = Words("email mail")

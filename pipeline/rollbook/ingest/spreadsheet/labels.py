@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.grid import Cells, Grid
-from rollbook.ingest.spreadsheet.text import Kind
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.words import DIE, INDEX, OTHER, RESULT, says_count, tokens
 
 Topic = Literal["student", "dice", "rolled with", "rolls"]

@@ -6,10 +6,10 @@ from collections import defaultdict
 import numpy as np
 
 from rollbook.dice import Dice
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid
+from rollbook.ingest.spreadsheet.cells.text import Kind, numbers_in
 from rollbook.ingest.spreadsheet.draft import Draft
-from rollbook.ingest.spreadsheet.grid import Cells, Grid
 from rollbook.ingest.spreadsheet.limits import LARGEST_BY_HAND
-from rollbook.ingest.spreadsheet.text import Kind, numbers_in
 
 _LIST = re.compile(r"(?<![0-9./])[0-9]{1,3}(?:(?: ?[,;>→/-] ?| )[0-9]{1,3}){2,}(?![0-9/]|\.[0-9])")
 

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from rollbook.dice import Dice
-from rollbook.ingest.spreadsheet.grid import Cells, Grid, any_in_row
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid, any_in_row
+from rollbook.ingest.spreadsheet.cells.text import TICKS, Kind, numbers_in, pair_in_date
 from rollbook.ingest.spreadsheet.limits import LARGEST_BY_HAND
 from rollbook.ingest.spreadsheet.series import share
-from rollbook.ingest.spreadsheet.text import TICKS, Kind, numbers_in, pair_in_date
 from rollbook.ingest.spreadsheet.words import Words
 
 _CALENDAR = Words("date day time timestamp when datum fecha jour")

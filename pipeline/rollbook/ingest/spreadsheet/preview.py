@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
-from rollbook.ingest.spreadsheet.grid import Grid
 from rollbook.ingest.spreadsheet.options import ReadOptions, column_letters, parse_range
 
 _ROWS, _COLUMNS, _SHEETS, _LETTERS = 30, 16, 12, 60

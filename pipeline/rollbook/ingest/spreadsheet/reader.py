@@ -5,19 +5,19 @@ from pathlib import Path
 
 from rollbook.dice import Dice
 from rollbook.errors import ChoiceNeededError, DataError, Problem
+from rollbook.ingest.own_files.read_export import is_export, read_export
+from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.checks import MEND_FORMULAS
 from rollbook.ingest.spreadsheet.combine import combine
 from rollbook.ingest.spreadsheet.dice_choice import choose_dice
 from rollbook.ingest.spreadsheet.draft import Hints
 from rollbook.ingest.spreadsheet.formats.files import read_grids
-from rollbook.ingest.spreadsheet.grid import Grid
-from rollbook.ingest.spreadsheet.layouts.export import is_export, read_export
 from rollbook.ingest.spreadsheet.limits import UnreadableError
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.reading import Reading
 from rollbook.ingest.spreadsheet.search import find_drafts
 from rollbook.ingest.spreadsheet.sessions import make_reading
-from rollbook.ingest.spreadsheet.text import Kind
 
 
 def read_log(path: Path, options: ReadOptions, progress: Callable[[str], None] | None = None) -> Reading:

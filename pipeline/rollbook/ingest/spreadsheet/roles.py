@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollbook.dice import Dice
+from rollbook.ingest.spreadsheet.cells.grid import Floats
 from rollbook.ingest.spreadsheet.common_dice import parse_dice, share_possible
-from rollbook.ingest.spreadsheet.grid import Floats
 from rollbook.ingest.spreadsheet.series import share, starts_run
 from rollbook.ingest.spreadsheet.table import Column, Table
 from rollbook.ingest.spreadsheet.throws import Throw, throw_by_headings, throw_in_one_cell, throws_by_arithmetic

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.blocks import find_blocks
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.common_dice import parse_dice
 from rollbook.ingest.spreadsheet.decide import read_block
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import Cells, Grid
 from rollbook.ingest.spreadsheet.labels import Label, label_for, take_labels
 from rollbook.ingest.spreadsheet.layouts.games import holds_games
 from rollbook.ingest.spreadsheet.layouts.template import read_template
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
 from rollbook.ingest.spreadsheet.markup import mark_up
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.words import are_people
 
 _MOST_NAMED = 20

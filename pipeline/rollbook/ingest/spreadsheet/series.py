@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.grid import Cells, Floats, Ints, Mask
-from rollbook.ingest.spreadsheet.text import Kind, count_marks, faces_in, pair_in_date
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Ints, Mask
+from rollbook.ingest.spreadsheet.cells.text import Kind, count_marks, faces_in, pair_in_date
 
 UNREADABLE = np.inf
 _LARGEST = 1e12

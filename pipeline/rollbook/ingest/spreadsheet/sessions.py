@@ -8,9 +8,9 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.errors import DataError, Problem
+from rollbook.ingest.spreadsheet.cells.grid import span
 from rollbook.ingest.spreadsheet.checks import Checked, Faults, check
 from rollbook.ingest.spreadsheet.draft import Draft
-from rollbook.ingest.spreadsheet.grid import span
 from rollbook.ingest.spreadsheet.leftovers import with_leftovers_noted
 from rollbook.ingest.spreadsheet.options import parse_range
 from rollbook.ingest.spreadsheet.reading import Description, Reading

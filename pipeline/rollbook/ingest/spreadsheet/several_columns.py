@@ -7,9 +7,10 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.errors import Choice, ChoiceNeededError
+from rollbook.ingest.spreadsheet.cells.grid import span
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.common_dice import Spread, parse_dice, share_possible, sides_for_faces
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import span
 from rollbook.ingest.spreadsheet.groups import name_columns
 from rollbook.ingest.spreadsheet.layouts.columns import read_columns, read_rows, read_throws
 from rollbook.ingest.spreadsheet.layouts.grid import read_grid
@@ -17,7 +18,6 @@ from rollbook.ingest.spreadsheet.layouts.rolls import read_throw
 from rollbook.ingest.spreadsheet.roles import NAMES_A_RESULT, Roles, reach
 from rollbook.ingest.spreadsheet.series import as_faces, share
 from rollbook.ingest.spreadsheet.table import Column
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.throws import Throw
 from rollbook.ingest.spreadsheet.words import COLOUR, DIE, RESULT, ROLL, TESTED, TOTAL, stem, tokens
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.grid import Cells
+from rollbook.ingest.spreadsheet.cells.grid import Cells
 from rollbook.ingest.spreadsheet.words import ROLL, Words, tokens
 from rollbook.rolls import Rolls
 

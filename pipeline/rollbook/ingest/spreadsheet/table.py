@@ -8,11 +8,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from rollbook.ingest.spreadsheet.blocks import WIDEST_TABLE, data_columns, is_ruler
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, any_in_row, span
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.footers import rows_to_set_aside
-from rollbook.ingest.spreadsheet.grid import Cells, Floats, any_in_row, span
 from rollbook.ingest.spreadsheet.options import column_letters
 from rollbook.ingest.spreadsheet.series import Series, as_numbers, starts_run
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.words import (
     DIE,
     INDEX,

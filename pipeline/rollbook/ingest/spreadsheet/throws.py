@@ -7,10 +7,10 @@ from itertools import combinations
 import numpy as np
 
 from rollbook.dice import Dice
-from rollbook.ingest.spreadsheet.grid import Floats
+from rollbook.ingest.spreadsheet.cells.grid import Floats
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.series import Series, as_faces, faces_per_cell, is_whole, share
 from rollbook.ingest.spreadsheet.table import Column
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.words import DERIVED, DIE, RESULT, TOTAL, names_one_throw, stem
 
 _SAMPLE = 200

@@ -8,9 +8,9 @@ from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
 
-from rollbook.book import names
-from rollbook.book.live import lesson
+from rollbook.classes import names
 from rollbook.errors import RollbookError, UsageError
+from rollbook.lesson import switches as lesson
 from rollbook.web import forms
 from rollbook.web.invitation import invitation
 from rollbook.web.jobs import FOLDER_PREFIX

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request, url_for
 
-from rollbook.book.live import access, joining
-from rollbook.book.recording import USUAL_DICE, USUAL_ROLLS
+from rollbook.lesson import access, joining
+from rollbook.lesson.recording import USUAL_DICE, USUAL_ROLLS
 from rollbook.web import forms, guards
 from rollbook.web.services import services
 

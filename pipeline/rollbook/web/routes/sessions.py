@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from rollbook.book.live import joining, session_page
+from rollbook.lesson import joining, session_page
 from rollbook.web import forms
 from rollbook.web.invitation import invitation
 from rollbook.web.services import services

@@ -6,8 +6,8 @@ from typing import Any
 
 from flask import Blueprint, Response, render_template, request
 
-from rollbook.book.live import access, joining, student
-from rollbook.book.live.refusals import NotFoundError, NotNowError, TooManyError
+from rollbook.lesson import access, joining, student
+from rollbook.lesson.refusals import NotFoundError, NotNowError, TooManyError
 from rollbook.web import forms, work
 from rollbook.web.guards import student_token
 from rollbook.web.services import services

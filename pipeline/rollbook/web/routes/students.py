@@ -2,9 +2,10 @@
 
 from flask import Blueprint, render_template, request, url_for
 
-from rollbook.book.live import joining, lesson
-from rollbook.book.live.refusals import NotFoundError
-from rollbook.book.results import ClassInfo, StudentInfo
+from rollbook.lesson import joining
+from rollbook.lesson import switches as lesson
+from rollbook.lesson.refusals import NotFoundError
+from rollbook.results import ClassInfo, StudentInfo
 from rollbook.web import forms
 from rollbook.web.invitation import invitation
 from rollbook.web.routes.classes import class_name, confirm_erasing

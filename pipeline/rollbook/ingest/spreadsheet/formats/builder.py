@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollbook.ingest.spreadsheet.grid import Floats, Grid, Ints, Mask
+from rollbook.ingest.spreadsheet.cells.grid import Floats, Grid, Ints, Mask
+from rollbook.ingest.spreadsheet.cells.text import Kind, classify
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, check_limit
-from rollbook.ingest.spreadsheet.text import Kind, classify
 
 UNSAVED = -1  # the text id of a formula that has no saved result
 Bytes = NDArray[np.uint8]

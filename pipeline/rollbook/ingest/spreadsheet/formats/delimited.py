@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from rollbook.decoding import decoded
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, slices, whole_numbers
 from rollbook.ingest.spreadsheet.formats.typed_lines import with_separators
-from rollbook.ingest.spreadsheet.grid import Grid
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, UnreadableError, check_limit
 
 _SEPARATORS = "\t;,|"  # rarest in ordinary text first, which breaks ties

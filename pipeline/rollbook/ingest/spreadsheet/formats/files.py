@@ -6,8 +6,8 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from rollbook.errors import DataError, Problem
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.sheet import Sheet
-from rollbook.ingest.spreadsheet.grid import Grid
 from rollbook.ingest.spreadsheet.limits import (
     MOST_CELLS,
     MOST_FILE_BYTES,

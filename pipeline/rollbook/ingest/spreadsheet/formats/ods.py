@@ -9,10 +9,10 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.builder import GridBuilder, LooseCell
 from rollbook.ingest.spreadsheet.formats.sheet import Sheet
 from rollbook.ingest.spreadsheet.formats.xlsx_cells import RANDOM_FORMULA
-from rollbook.ingest.spreadsheet.grid import Grid
 from rollbook.ingest.spreadsheet.limits import MOST_ODS_AREA, MOST_ROWS, MOST_SHEETS, UnreadableError, check_limit
 from rollbook.ingest.spreadsheet.options import column_letters
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rollbook.ingest.spreadsheet.grid import Grid
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 
 
 class Sheet(NamedTuple):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sized
 from itertools import pairwise
 
-from rollbook.ingest.spreadsheet.text import Kind, classify, numbers_in
+from rollbook.ingest.spreadsheet.cells.text import Kind, classify, numbers_in
 from rollbook.ingest.spreadsheet.words import DIE, INDEX, OTHER, RESULT, ROLL, STUDENT
 
 _SAMPLE = 64_000

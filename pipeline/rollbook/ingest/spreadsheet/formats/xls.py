@@ -8,9 +8,9 @@ from typing import Any
 
 import xlrd
 
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.builder import GridBuilder, LooseCell
 from rollbook.ingest.spreadsheet.formats.sheet import Sheet
-from rollbook.ingest.spreadsheet.grid import Grid
 from rollbook.ingest.spreadsheet.limits import UnreadableError
 
 

@@ -11,6 +11,7 @@ from typing import IO, Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.builder import GridBuilder, LooseCell
 from rollbook.ingest.spreadsheet.formats.sheet import Sheet
 from rollbook.ingest.spreadsheet.formats.xlsx_cells import (
@@ -20,7 +21,6 @@ from rollbook.ingest.spreadsheet.formats.xlsx_cells import (
     scan_sheet,
     unescape,
 )
-from rollbook.ingest.spreadsheet.grid import Grid
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_ROWS, check_limit
 
 _BUILT_IN_DATE_FORMATS = {*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59)}

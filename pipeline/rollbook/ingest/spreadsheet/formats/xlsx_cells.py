@@ -14,6 +14,7 @@ from typing import IO
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.grid import Floats, Ints, Mask
 from rollbook.ingest.spreadsheet.formats.builder import (
     UNSAVED,
     Batch,
@@ -23,7 +24,6 @@ from rollbook.ingest.spreadsheet.formats.builder import (
     slices,
     whole_numbers,
 )
-from rollbook.ingest.spreadsheet.grid import Floats, Ints, Mask
 from rollbook.ingest.spreadsheet.limits import MOST_ROWS, UnreadableError, check_limit
 
 RANDOM_FORMULA = re.compile(r"\bRAND(?:BETWEEN|ARRAY)?\(")

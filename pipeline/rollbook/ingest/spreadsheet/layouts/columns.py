@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Ints, any_in_row
+from rollbook.ingest.spreadsheet.cells.text import Kind, numbers_in
 from rollbook.ingest.spreadsheet.draft import Draft
-from rollbook.ingest.spreadsheet.grid import Cells, Ints, any_in_row
 from rollbook.ingest.spreadsheet.groups import Group, groups_by_name, name_columns
 from rollbook.ingest.spreadsheet.layouts.rolls import read_throw, read_totals
 from rollbook.ingest.spreadsheet.roles import Roles
 from rollbook.ingest.spreadsheet.series import UNREADABLE, Series, as_faces, as_numbers, faces_per_cell, share
 from rollbook.ingest.spreadsheet.table import Column
-from rollbook.ingest.spreadsheet.text import Kind, numbers_in
 from rollbook.ingest.spreadsheet.throws import LONGEST_THROW_IN_A_CELL, Throw
 from rollbook.ingest.spreadsheet.words import COLOUR, DIE, RESULT, ROLL, TOTAL, are_people, stem, tokens
 

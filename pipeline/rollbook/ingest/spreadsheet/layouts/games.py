@@ -9,12 +9,12 @@ from itertools import chain
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.grid import Cells, any_in_row
+from rollbook.ingest.spreadsheet.cells.text import Kind, numbers_in
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import Cells, any_in_row
 from rollbook.ingest.spreadsheet.groups import Group, groups_by_name
 from rollbook.ingest.spreadsheet.series import UNREADABLE, Series
 from rollbook.ingest.spreadsheet.table import Column, Table, ragged_table
-from rollbook.ingest.spreadsheet.text import Kind, numbers_in
 from rollbook.ingest.spreadsheet.words import OUTCOME, STUDENT, tokens
 
 _MOST_CELLS = 200_000

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.draft import Draft
 from rollbook.ingest.spreadsheet.series import as_faces, as_numbers, share
 from rollbook.ingest.spreadsheet.table import Column
-from rollbook.ingest.spreadsheet.text import Kind
 
 
 def read_grid(columns: list[Column], order: str | None) -> list[Draft]:

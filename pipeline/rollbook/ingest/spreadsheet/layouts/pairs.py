@@ -3,8 +3,8 @@
 import numpy as np
 
 from rollbook.errors import Choice, ChoiceNeededError
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Ints, span
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import Cells, Floats, Ints, span
 from rollbook.ingest.spreadsheet.series import Series, as_counts, is_whole, share
 from rollbook.ingest.spreadsheet.table import titles_of
 from rollbook.ingest.spreadsheet.words import DIE, GROUP, ROLL, STUDENT, THEORY

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.grid import Floats, Mask
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.common_dice import share_possible
 from rollbook.ingest.spreadsheet.draft import Draft
-from rollbook.ingest.spreadsheet.grid import Floats, Mask
 from rollbook.ingest.spreadsheet.groups import NAMELESS, find_groups
 from rollbook.ingest.spreadsheet.roles import Roles, determines, reach
 from rollbook.ingest.spreadsheet.series import Series, as_counts, is_whole, share
 from rollbook.ingest.spreadsheet.table import Column
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.throws import Throw
 from rollbook.ingest.spreadsheet.words import OTHER, ROLL, THEORY
 

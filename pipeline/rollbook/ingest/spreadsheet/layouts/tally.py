@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rollbook.errors import Choice, ChoiceNeededError
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, span
+from rollbook.ingest.spreadsheet.cells.text import Kind, numbers_in
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import Cells, Floats, span
 from rollbook.ingest.spreadsheet.layouts.tally_counts import observed_counts
 from rollbook.ingest.spreadsheet.layouts.tally_evidence import Evidence, weigh
 from rollbook.ingest.spreadsheet.layouts.tally_line import Counts
 from rollbook.ingest.spreadsheet.series import UNREADABLE, Series, as_counts, as_numbers, is_whole
 from rollbook.ingest.spreadsheet.table import titles_of
-from rollbook.ingest.spreadsheet.text import Kind, numbers_in
 from rollbook.ingest.spreadsheet.words import (
     COUNT,
     DIE,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.grid import Floats
+from rollbook.ingest.spreadsheet.cells.grid import Floats
 from rollbook.ingest.spreadsheet.layouts.tally_line import Counts
 from rollbook.ingest.spreadsheet.words import OUTCOME, TOTAL, are_people
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from rollbook.dice import Dice
+from rollbook.ingest.spreadsheet.cells.grid import Floats
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import Floats
 from rollbook.ingest.spreadsheet.layouts.tally_arithmetic import not_worked_out
 from rollbook.ingest.spreadsheet.layouts.tally_line import Counts
 from rollbook.ingest.spreadsheet.series import Series, is_whole

@@ -4,12 +4,12 @@ from enum import IntEnum
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.grid import Floats
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.common_dice import USUAL_SIDES, parse_dice, share_possible
 from rollbook.ingest.spreadsheet.draft import Hints
-from rollbook.ingest.spreadsheet.grid import Floats
 from rollbook.ingest.spreadsheet.layouts.tally_line import Counts
 from rollbook.ingest.spreadsheet.series import share
-from rollbook.ingest.spreadsheet.text import Kind
 from rollbook.ingest.spreadsheet.words import (
     DIE,
     GROUP,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.grid import Floats, span
+from rollbook.ingest.spreadsheet.cells.grid import Floats, span
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.series import Series, is_whole, share
-from rollbook.ingest.spreadsheet.text import Kind
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,9 @@
 """Rollbook's own blank log, filled in. Its headings are trusted, so that even one roll in it is read."""
 
 from rollbook.dice import Dice
+from rollbook.ingest.spreadsheet.cells.grid import Cells
 from rollbook.ingest.spreadsheet.draft import Draft
 from rollbook.ingest.spreadsheet.footers import rows_to_set_aside
-from rollbook.ingest.spreadsheet.grid import Cells
 from rollbook.ingest.spreadsheet.series import as_numbers
 
 _TOP_ROWS = 15

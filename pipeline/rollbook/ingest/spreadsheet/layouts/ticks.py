@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Mask, any_in_row
+from rollbook.ingest.spreadsheet.cells.text import TICKS, Kind
 from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.grid import Cells, Mask, any_in_row
 from rollbook.ingest.spreadsheet.series import Series, as_numbers, starts_run
 from rollbook.ingest.spreadsheet.table import titles_of
-from rollbook.ingest.spreadsheet.text import TICKS, Kind
 
 _LARGEST = 50_000  # cells
 _FEWEST_OUTCOMES = 4

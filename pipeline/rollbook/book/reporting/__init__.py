@@ -1,1 +1,0 @@
-"""Writing reports to a folder."""

@@ -1,1 +1,0 @@
-"""What a teacher hands out and takes back."""

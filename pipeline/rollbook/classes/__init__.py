@@ -1,0 +1,1 @@
+"""Classes: rosters, names, hand-ins, and which rolls count."""

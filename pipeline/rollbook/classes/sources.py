@@ -1,0 +1,177 @@
+"""Turn what the user named (ids, files, folders, a class) into sessions."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rollbook.context import Context
+from rollbook.errors import DataError, RollbookError, UsageError
+from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.results import ImportedFile
+from rollbook.rolls import RollSession
+
+if TYPE_CHECKING:
+    from rollbook.classes.importing import ImportOptions
+
+Source = int | str | Path
+OnError = Callable[[RollbookError], None]
+MOST_READINGS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Gathered:
+    sessions: tuple[RollSession, ...]
+    failed: tuple[ImportedFile, ...] = ()
+    classroom: str | None = None  # set when these stand for a whole class
+
+
+def gather(
+    context: Context, sources: Sequence[Source], classroom: str | None, reading: ReadOptions, on_error: OnError | None
+) -> Gathered:
+    """Load stored sessions and read files, storing nothing."""
+    ids, paths = _resolve(context, sources, classroom)
+    if not sources:
+        return Gathered(load_class(context, str(classroom)), classroom=classroom)
+    stored = load(context, ids)
+    read = _read(context, paths, classroom, reading) if paths else Gathered(())
+    settle(read.failed, on_error, go_on=bool(stored or read.sessions))
+    return replace(read, sessions=(*stored, *read.sessions))
+
+
+def gather_importing(
+    context: Context,
+    sources: Sequence[Source],
+    reading: ReadOptions,
+    options: "ImportOptions",
+    on_error: OnError | None,
+) -> Gathered:
+    """Like `gather`, but files are imported first."""
+    from rollbook.classes.importing import ImportOptions, import_files
+
+    ids, paths = _resolve(context, sources, options.classroom)
+    if not paths:
+        if options != ImportOptions(options.classroom):
+            raise UsageError(
+                "--student, --rolled-with, --match, --replace and --new are for files. "
+                "Choose a stored session by its id, and change its labels with `rollbook edit`."
+            )
+        return gather(context, sources, options.classroom, reading, on_error)
+    result = import_files(context, paths, reading, options)
+    for file in result.files:
+        for line in file.lines():
+            context.notify(line)
+    if len(result.files) > 1:
+        context.notify(f"{len(result.files) - len(result.failed):,} of {len(result.files):,} files read.")
+    if result.sessions:
+        context.notify(f"The rolls are stored in {context.database}.")
+    ids = list(dict.fromkeys([*ids, *(session.id for session in result.sessions if session.id)]))
+    try:
+        settle(result.failed, on_error, go_on=bool(ids))
+    except DataError as error:
+        if not result.sessions:
+            error.add_note("Nothing was imported, and no report was written.")
+        raise
+    if options.classroom is None or not (len(paths) > 1 or paths[0].is_dir()):
+        return Gathered(load(context, ids), tuple(result.failed))
+    # The class's files will be written afresh, so a few late hand-ins must not stand for everyone.
+    in_class = load_class(context, options.classroom)
+    others = set(ids) - {session.id for session in in_class}
+    return Gathered((*in_class, *load(context, sorted(others))), tuple(result.failed), options.classroom)
+
+
+def settle(failed: Sequence[ImportedFile], on_error: OnError | None, *, go_on: bool = True) -> None:
+    """Hand each failure to `on_error`. Raise if there is no such listener, or nothing left to go on with."""
+    errors = [file.error for file in failed if file.error]
+    if on_error and go_on:
+        for error in errors:
+            on_error(error)
+    elif errors:
+        raise errors[0] if len(errors) == 1 else RollbookError("\n".join(map(str, errors)))
+
+
+def load(context: Context, ids: Sequence[int]) -> tuple[RollSession, ...]:
+    if not ids:
+        return ()
+    from rollbook.classes import lookup
+    from rollbook.store import sessions
+
+    with context.database.reading() as connection:
+        return tuple(sessions.load(connection, lookup.find_session(connection, session_id)) for session_id in ids)
+
+
+def load_class(context: Context, name: str) -> tuple[RollSession, ...]:
+    from rollbook.classes import lookup
+    from rollbook.store import sessions
+
+    with context.database.reading() as connection:
+        classroom = lookup.find_classroom(connection, name)
+        listed = sessions.listed(connection, classroom.id)
+        # Joining a lesson makes an empty session, which is no fault: the class's register shows who has no rolls.
+        loaded = tuple(sessions.load(connection, stored) for stored in listed if stored.n)
+    if not loaded:
+        raise RollbookError(f'The class "{classroom.name}" has no rolls yet. Add some with `rollbook import`.')
+    return loaded
+
+
+def _resolve(context: Context, sources: Sequence[Source], classroom: str | None) -> tuple[list[int], list[Path]]:
+    """Session ids, and paths."""
+    if not sources and classroom is None:
+        raise UsageError("Name a session's id, a file or a folder, or a class with --class.")
+    ids, paths = [], []
+    for source in sources:
+        if not isinstance(source, str | Path):
+            ids.append(int(source))
+        elif isinstance(source, Path) or not re.fullmatch("[0-9]{1,18}", source):
+            paths.append(Path(source))
+        elif not Path(source).exists():
+            ids.append(int(source))
+        elif not _is_session(context, int(source)):
+            paths.append(Path(source))
+        else:
+            raise UsageError(
+                f"{source} is both a session's id and a path. Write ./{source} for the path. "
+                "For the session, run the command from another folder, with --db."
+            )
+    return list(dict.fromkeys(ids)), paths
+
+
+def _is_session(context: Context, session_id: int) -> bool:
+    from rollbook.store import sessions
+
+    if not context.database.exists():
+        return False
+    with context.database.reading() as connection:
+        return sessions.get(connection, session_id) is not None
+
+
+def _read(context: Context, paths: Sequence[Path], class_name: str | None, reading: ReadOptions) -> Gathered:
+    from rollbook.classes.reading import hand_ins, labelled, read_file
+
+    class_dice = game = None
+    if class_name is not None:
+        from rollbook.classes.lookup import peek_classroom
+
+        if classroom := peek_classroom(context.database, class_name):
+            class_dice, game = classroom.dice, classroom.game
+            reading = replace(reading, usual_dice=reading.usual_dice or class_dice)
+    sessions: list[RollSession] = []
+    failed = []
+    for hand_in in hand_ins(paths, named_by_file=bool(class_name) and len(paths) > 1):
+        try:
+            file = read_file(context, hand_in, reading)
+        except RollbookError as error:
+            failed.append(ImportedFile(hand_in.path, error=error))
+            continue
+        for how in file.readings[:MOST_READINGS_SHOWN]:
+            context.notify(f"{hand_in.source}: {how}")
+        if len(file.readings) > MOST_READINGS_SHOWN:
+            context.notify(f"{hand_in.source}: and {len(file.readings) - MOST_READINGS_SHOWN:,} more sessions.")
+        sessions += [
+            replace(
+                labelled(session, hand_in, None, class_name), game=game if str(session.dice) == class_dice else None
+            )
+            for session in file.sessions
+        ]
+    return Gathered(tuple(sessions), tuple(failed))

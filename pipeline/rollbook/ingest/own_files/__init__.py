@@ -1,0 +1,1 @@
+"""Files that Rollbook wrote itself."""

@@ -1,0 +1,91 @@
+"""Write sessions as one table, in CSV or xlsx, which the reader takes back exactly."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from rollbook.errors import RollbookError, StorageError, UsageError
+from rollbook.ingest.own_files.read_export import AS_ROLLED, HEADINGS, TALLY, UNKNOWN_ORDER, guard
+from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_ROWS, MOST_SESSIONS
+from rollbook.rolls import NO_FACE, Rolls, RollSession
+
+ROWS_PER_SHEET = 1_048_575  # Excel's limit, less the headings
+_WIDTHS = (9, 24, 22, 10, 22, 10)
+_CHUNK = 50_000
+
+Row = list[str | int]
+
+
+def write_export(sessions: Sequence[RollSession], path: Path) -> None:
+    """The suffix of `path` gives the format."""
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".xlsx"):
+        raise UsageError(f'Cannot export to "{path.name}". Give a name that ends in .csv or .xlsx.')
+    most_dice = max((session.dice.count for session in sessions if session.rolls.faces is not None), default=0)
+    headings = [*HEADINGS, *(f"Die {number}" for number in range(1, most_dice + 1))]
+    size = sum(len(session.rolls.counts) if session.rolls.totals is None else session.n for session in sessions) + 1
+    if size > MOST_ROWS or size * len(headings) > MOST_CELLS or len(sessions) > MOST_SESSIONS:
+        raise RollbookError("That is more than one file can hold and still be imported. Export fewer sessions at once.")
+    rows = chain.from_iterable(
+        _rows(number, session, len(headings), guarded=suffix == ".csv") for number, session in enumerate(sessions, 1)
+    )
+    try:
+        (_write_csv if suffix == ".csv" else _write_xlsx)(path, headings, rows)
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write {path}: {error.strerror}. Close it if it is open, or pick another place."
+        ) from None
+
+
+def _rows(number: int, session: RollSession, width: int, *, guarded: bool) -> Iterator[Row]:
+    rolls = session.rolls
+    name, student, rolled_with = (
+        guard(text or "") if guarded else text or "" for text in (session.name, session.student, session.rolled_with)
+    )
+    order = TALLY if rolls.totals is None else AS_ROLLED if rolls.ordered else UNKNOWN_ORDER
+    labels: Row = [number, name, student, str(session.dice), rolled_with, order]
+    for values in _values(rolls):
+        yield labels + values + [""] * (width - len(labels) - len(values))
+
+
+def _values(rolls: Rolls) -> Iterator[Row]:
+    """The count, the total and any faces of each row."""
+    if rolls.totals is None:
+        for total, count in rolls.counts.items():
+            yield [count, total]
+        return
+    for start in range(0, rolls.n, _CHUNK):
+        totals = rolls.totals[start : start + _CHUNK].tolist()
+        faces = [[NO_FACE]] * len(totals) if rolls.faces is None else rolls.faces[start : start + _CHUNK].tolist()
+        for total, shown in zip(totals, faces, strict=True):
+            yield [1, total] if shown[0] == NO_FACE else [1, total, *shown]
+
+
+def _write_csv(path: Path, headings: list[str], rows: Iterator[Row]) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the BOM to see UTF-8
+        csv.writer(file).writerows(chain([headings], rows))
+
+
+def _write_xlsx(path: Path, headings: list[str], rows: Iterator[Row]) -> None:
+    import xlsxwriter
+
+    with path.open("wb") as file:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True})
+        bold = book.add_format({"bold": True})
+        ahead = list(islice(rows, 1))
+        while ahead or not book.worksheets():
+            sheet = book.add_worksheet(f"Rolls {len(book.worksheets()) + 1}" if book.worksheets() else "Rolls")
+            sheet.freeze_panes(1, 0)
+            for column, width in enumerate(_WIDTHS):
+                sheet.set_column(column, column, width)
+            sheet.write_row(0, 0, headings, bold)
+            for number, row in enumerate(chain(ahead, islice(rows, ROWS_PER_SHEET - 1)), 1):
+                for column, value in enumerate(row):
+                    if value != "":
+                        (sheet.write_string if isinstance(value, str) else sheet.write_number)(number, column, value)
+            ahead = list(islice(rows, 1))
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None

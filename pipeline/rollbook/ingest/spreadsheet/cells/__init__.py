@@ -1,0 +1,1 @@
+"""What each cell is, whatever the layout."""

@@ -1,0 +1,1 @@
+"""The live lesson: joining, recording and the board."""

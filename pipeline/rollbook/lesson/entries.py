@@ -1,0 +1,53 @@
+"""What a device sends: rolls, undos and throws of virtual dice, each under a key of its own."""
+
+from dataclasses import dataclass
+
+from rollbook.errors import UsageError
+from rollbook.lesson.refusals import BadEntryError
+
+MOST_IN_BATCH = 500
+LONGEST_KEY = 100
+_LARGEST_NUMBER = 10**9
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Exactly one of the fields after `key` is set."""
+
+    key: str
+    faces: tuple[int, ...] | None = None
+    total: int | None = None
+    undo: str | None = None  # the key of the roll to take back
+    virtual: bool = False
+
+
+def parse_entries(sent: object) -> list[Entry]:
+    if not isinstance(sent, list) or not all(isinstance(item, dict) for item in sent):
+        raise UsageError('Send a list of rolls, such as {"rolls": [{"key": "a1", "faces": [3, 4]}]}.')
+    if len(sent) > MOST_IN_BATCH:
+        raise UsageError(f"Send at most {MOST_IN_BATCH} rolls at a time.")
+    return [_parse_entry(item) for item in sent]
+
+
+def _parse_entry(item: dict[str, object]) -> Entry:
+    key = _parse_key(item.get("key"))
+    match {kind: item[kind] for kind in ("faces", "total", "undo", "virtual") if item.get(kind) is not None}:
+        case {"faces": list(faces), **rest} if not rest and all(map(_is_whole, faces)):
+            return Entry(key, faces=tuple(faces))
+        case {"total": int(total), **rest} if not rest and _is_whole(total):
+            return Entry(key, total=total)
+        case {"undo": target, **rest} if not rest:
+            return Entry(key, undo=_parse_key(target))
+        case {"virtual": True, **rest} if not rest:
+            return Entry(key, virtual=True)
+    raise BadEntryError('A roll needs either "faces", a list of whole numbers, or a whole "total".', key)
+
+
+def _parse_key(key: object) -> str:
+    if not (isinstance(key, str) and 0 < len(key) <= LONGEST_KEY and key.isprintable()):
+        raise UsageError(f'Each roll needs a "key" of its own: text of 1 to {LONGEST_KEY} printable characters.')
+    return key
+
+
+def _is_whole(number: object) -> bool:
+    return type(number) is int and abs(number) < _LARGEST_NUMBER  # True is an int, but no face

@@ -1,0 +1,121 @@
+"""Ways in: a class's code with a name, or a personal code from the teacher."""
+
+import re
+import secrets
+from datetime import timedelta
+
+from sqlalchemy import Connection
+
+from rollbook.classes import names
+from rollbook.classes.roster import Roster
+from rollbook.context import Context
+from rollbook.dice import Dice
+from rollbook.errors import RollbookError, UsageError
+from rollbook.lesson import access
+from rollbook.lesson.recording import USUAL_DICE
+from rollbook.lesson.refusals import NotFoundError, NotNowError
+from rollbook.rolls import Rolls, RollSession, check_planned
+from rollbook.store import sessions
+from rollbook.store.classrooms import CODE_LETTERS, Classroom
+from rollbook.store.live import keyed_rolls, lessons, tokens
+from rollbook.store.students import Student
+
+MOST_STUDENTS = 1000
+PASS_LENGTH = 10
+PASS_LASTS = timedelta(minutes=30)
+LESSON_LASTS = timedelta(hours=3)
+SHORTEST_ATTEMPT = 32
+
+
+def join(context: Context, code: str, name: str, *, attempt: str = "", lessons_only: bool = False) -> str:
+    """Return a new token.
+
+    `attempt` is a device's own secret. If the answer is lost, the same attempt gets the same token, where it
+    would otherwise find its name taken. With `lessons_only`, a class's code works only if lately shown.
+    """
+    code = re.sub("[^A-Z0-9]", "", code.upper())
+    repeatable = len(attempt) >= SHORTEST_ATTEMPT
+    token = access.digest(f"{attempt} {code} {name}") if repeatable else access.new_secret()
+    shown_within = LESSON_LASTS if lessons_only else None
+    with context.database.reading() as connection:  # so that wrong codes never hold up rolls
+        if tokens.is_valid(connection, access.digest(token), "student"):
+            return token
+        _look_up(connection, code, shown_within)
+    with context.database.writing() as connection:
+        found = _look_up(connection, code, shown_within)
+        if isinstance(found, Classroom):
+            access.check_open(found.recording_open)
+            session_id = _start(connection, found, _claim_name(connection, found, name))
+        else:
+            session_id = found
+            tokens.revoke_devices(connection, session_id)
+        tokens.add(connection, access.digest(token), "student", session_id)
+    return token
+
+
+def _look_up(connection: Connection, code: str, shown_within: timedelta | None) -> Classroom | int:
+    """The class with this code, or the session that this pass opens."""
+    found = lessons.with_code(connection, code, shown_within) or tokens.session_of_pass(connection, access.digest(code))
+    if not found:
+        raise NotFoundError("That code does not work. Check it against your teacher's screen.")
+    return found
+
+
+def _claim_name(connection: Connection, classroom: Classroom, typed: str) -> Student:
+    """No message here tells a stranger any name on the roster."""
+    name, roster = names.tidy(typed, "Your name"), Roster(connection, classroom)
+    called = roster.called(name)
+    if any(name in (f"id:{student.id}", student.school_id) and name != student.name for student in called):
+        raise UsageError("Type your name, not a number.")
+    if len(called) > 1:
+        raise NotNowError("Two students in this class have that name. Ask your teacher for a personal code.")
+    if called and sessions.of_student(connection, called[0].id):
+        other = "" if classroom.has_roster else " If it is someone else, add your last name."
+        raise NotNowError(f"That name is in use already. If it is you, ask your teacher to let you back in.{other}")
+    if called:
+        return called[0]
+    if classroom.has_roster:
+        raise RollbookError("That name is not on the class list. Type your first and last name, or ask your teacher.")
+    if len(roster.students) >= MOST_STUDENTS:
+        raise NotNowError(f"This class is full: it has {MOST_STUDENTS:,} students. Tell your teacher.")
+    return roster.add(name)
+
+
+def _start(connection: Connection, classroom: Classroom, student: Student) -> int:
+    return sessions.add(connection, _empty_session(classroom.dice or USUAL_DICE), classroom.id, student.id)
+
+
+def _empty_session(notation: str, name: str = "", planned: int | None = None) -> RollSession:
+    dice = Dice.parse(notation)
+    name = name or f"recorded {dice}"[: names.LONGEST_NAME]
+    return RollSession(name, Rolls.from_list(dice, []), "browser", planned_rolls=planned)
+
+
+def start_alone(context: Context, dice: str, n: int, name: str) -> int:
+    """A session with no class, for someone who doubts a die. Returns its id."""
+    session = _empty_session(dice, name.strip() and names.tidy(name), check_planned(n))
+    with context.database.writing() as connection:
+        return sessions.add(connection, session, None, None)
+
+
+def pass_for_student(context: Context, classroom: Classroom, student_id: int) -> str:
+    """A personal code for the student's latest recording, or for a new one."""
+    with context.database.writing() as connection:
+        student = Roster(connection, classroom).find(f"id:{student_id}")
+        own = sessions.of_student(connection, student.id)
+        recorded = [each.id for each in own if each.origin == "browser" or keyed_rolls.has_keys(connection, each.id)]
+        return _new_pass(connection, recorded[-1] if recorded else _start(connection, classroom, student))
+
+
+def pass_for_session(context: Context, session_id: int) -> str:
+    with context.database.writing() as connection:
+        stored = sessions.get(connection, session_id)
+        if not stored or stored.deleted_at or stored.origin not in ("browser", "manual"):
+            raise RollbookError("Only a session that was recorded by hand, and is not removed, can go on.")
+        return _new_pass(connection, session_id)
+
+
+def _new_pass(connection: Connection, session_id: int) -> str:
+    code = "".join(secrets.choice(CODE_LETTERS) for _ in range(PASS_LENGTH))
+    tokens.add(connection, access.digest(code), "pass", session_id, PASS_LASTS)
+    return code

@@ -1,0 +1,173 @@
+"""Sessions that Rollbook sees from their first roll: virtual dice, and rolls as they are typed."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from rollbook.analysis.hypotheses import parse_claim
+from rollbook.classes import lookup, names
+from rollbook.classes.roster import Roster
+from rollbook.context import Context
+from rollbook.dice import Dice
+from rollbook.errors import ChoiceNeededError, RollbookError, UsageError
+from rollbook.games.catalog import game_from_stored, load_game
+from rollbook.ingest.manual import parse_roll
+from rollbook.ingest.virtual import new_seed, roll_virtual
+from rollbook.results import SessionInfo, info_of
+from rollbook.rolls import Origin, Roll, Rolls, RollSession, check_planned
+from rollbook.store import corrections, rolls, sessions
+
+USUAL_DICE = "2d6"
+USUAL_ROLLS = 100
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """What the user asked for. Whatever is None comes from the game or the class, or is the usual."""
+
+    dice: str | None = None
+    n: int | None = None
+    student: str | None = None
+    classroom: str | None = None
+    game: str | None = None
+    hypotheses: tuple[str, ...] = ()
+    rolled_with: str | None = None
+    match: tuple[str, ...] = ()
+
+
+def roll(context: Context, experiment: Experiment, seed: int | None) -> SessionInfo:
+    session = _empty_session(context, experiment, "virtual")
+    seed = new_seed() if seed is None else seed
+    rolled = roll_virtual(session.dice, session.planned_rolls or USUAL_ROLLS, seed)
+    return _store(context, replace(session, rolls=rolled, seed=seed), experiment)
+
+
+def start_recording(context: Context, experiment: Experiment) -> "Recording":
+    stored = _store(context, _empty_session(context, experiment, "manual"), experiment)
+    assert stored.id is not None
+    return Recording(context, stored.id)
+
+
+def resume_recording(context: Context, session_id: int, experiment: Experiment) -> "Recording":
+    with context.database.reading() as connection:
+        stored = lookup.find_session(connection, session_id)
+    if stored.origin not in ("manual", "browser"):
+        raise RollbookError(f"Session {session_id} was not recorded by hand, so it cannot be resumed. Start a new one.")
+    if experiment.dice and str(Dice.parse(experiment.dice)) != stored.dice:
+        raise UsageError(f"Session {session_id} uses {stored.dice}. Leave the dice out, or start a new session.")
+    if replace(experiment, dice=None, n=None) != Experiment():
+        raise UsageError(
+            "--resume keeps a session's labels and predictions, and takes only -n. Change labels with `rollbook edit`."
+        )
+    if experiment.n is not None:
+        with context.database.writing() as connection:
+            sessions.change(connection, session_id, planned_rolls=check_planned(experiment.n))
+    return Recording(context, session_id)
+
+
+def _empty_session(context: Context, experiment: Experiment, origin: Origin) -> RollSession:
+    classroom = lookup.peek_classroom(context.database, experiment.classroom)
+    game = load_game(experiment.game) if experiment.game else None
+    dice = Dice.parse(experiment.dice or (game and str(game.dice)) or (classroom and classroom.dice) or USUAL_DICE)
+    if game and game.dice != dice:
+        raise UsageError(f"That game is played with {game.dice}, not {dice}. Leave out the dice or the game.")
+    if not game and classroom and classroom.game and classroom.dice == str(dice):
+        game = game_from_stored(classroom.game)
+    n = experiment.n if experiment.n is not None else (classroom and classroom.planned_rolls) or USUAL_ROLLS
+    return RollSession(
+        name=f"{'virtual' if origin == 'virtual' else 'recorded'} {dice}"[: names.LONGEST_NAME],
+        rolls=Rolls.from_list(dice, []),
+        origin=origin,
+        rolled_with=names.tidy_note(experiment.rolled_with),
+        planned_rolls=check_planned(n),
+        predictions=tuple(dict.fromkeys(str(parse_claim(claim, dice, game)) for claim in experiment.hypotheses)),
+        game=game.stored if game else None,
+    )
+
+
+def _store(context: Context, session: RollSession, experiment: Experiment) -> SessionInfo:
+    answers = experiment.match
+    while True:
+        notes: list[str] = []
+        try:
+            with context.database.writing() as connection:
+                classroom = lookup.ensure_classroom(connection, experiment.classroom, notes)
+                student = (
+                    Roster(connection, classroom).match(experiment.student, answers) if experiment.student else None
+                )
+                classroom_id, student_id = classroom.id if classroom else None, student.id if student else None
+                session_id = sessions.add(connection, session, classroom_id, student_id)
+                stored = lookup.find_session(connection, session_id)
+            break
+        except ChoiceNeededError as question:
+            answers = (*answers, str(context.choose(question).options["match"]))
+    for note in notes:
+        context.notify(note)
+    return info_of(stored)
+
+
+class Recording:
+    """A session being recorded. Each roll is on disk by the time `add` returns. Made by `Rollbook.record`."""
+
+    def __init__(self, context: Context, session_id: int) -> None:
+        self._database = context.database
+        self.id = session_id
+        with self._database.reading() as connection:
+            stored = lookup.find_session(connection, session_id)
+            self._counts = Counter(sessions.load_rolls(connection, stored).counts)
+        self._dice = Dice.parse(stored.dice)
+        self.planned = stored.planned_rolls or USUAL_ROLLS
+
+    def __repr__(self) -> str:
+        return f"<Recording of session {self.id}: {self.n:,} of {self.planned:,} rolls of {self.dice}>"
+
+    @property
+    def dice(self) -> str:
+        return str(self._dice)
+
+    @property
+    def n(self) -> int:
+        return self._counts.total()
+
+    @property
+    def counts(self) -> dict[int, int]:
+        """How often each total has come up."""
+        return dict(sorted((+self._counts).items()))
+
+    @property
+    def info(self) -> SessionInfo:
+        with self._database.reading() as connection:
+            return info_of(lookup.find_session(connection, self.id, deleted_too=True))
+
+    def add(self, roll: str | int | Sequence[int]) -> int:
+        """Store one roll, given as faces `(3, 4)`, a total `7`, or either as typed. Returns its total."""
+        parsed = parse_roll(as_typed(roll), self._dice)
+        with self._database.writing() as connection:
+            self._check_standing(connection)
+            rolls.append(connection, self.id, [parsed])
+        self._counts[parsed.total] += 1
+        return parsed.total
+
+    def undo(self) -> int:
+        """Take back the last roll, and return its total."""
+        with self._database.writing() as connection:
+            self._check_standing(connection)
+            position = rolls.last_standing(connection, self.id)
+            undone: Roll | None = corrections.undo_roll(connection, self.id, position) if position else None
+        if not undone:
+            raise RollbookError("There is no roll to undo.")
+        self._counts[undone.total] -= 1
+        return undone.total
+
+    def _check_standing(self, connection: Connection) -> None:
+        if not sessions.is_standing(connection, self.id):
+            lookup.find_session(connection, self.id)  # says what became of it
+
+
+def as_typed(roll: str | int | Sequence[int]) -> str:
+    if isinstance(roll, str):
+        return roll
+    numbers = roll if isinstance(roll, Iterable) else [roll]
+    return " ".join(str(number).removesuffix(".0") for number in numbers)  # a column with gaps holds floats
