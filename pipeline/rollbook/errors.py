@@ -34,10 +34,14 @@ class Problem:
 
 
 class DataError(RollbookError):
-    """Every problem found in one input. `unlisted` counts further ones that were not collected."""
+    """Every problem found in one input. `unlisted` counts further ones that were not collected.
 
-    def __init__(self, problems: Sequence[Problem], unlisted: int = 0) -> None:
-        super().__init__(problems, unlisted)
+    It is `skippable` if all of them are bad rolls, which `skip_bad` would leave out.
+    """
+
+    def __init__(self, problems: Sequence[Problem], unlisted: int = 0, skippable: bool = False) -> None:
+        super().__init__(problems, unlisted, skippable)
+        self.skippable = skippable
         self.problems = tuple(problems)
         self.unlisted = unlisted
 

@@ -34,7 +34,7 @@ class MarkedSheet:
 
 
 def marked_sheets(path: Path, options: ReadOptions) -> list[MarkedSheet]:
-    """The likeliest reading, even where it has bad cells or needs a question. Raises only if the file cannot be opened."""
+    """The likeliest reading, even with bad cells or a question open. Raises only if the file cannot be opened."""
     grids = read_grids(path, options.sheet, options.encoding)
     return [
         MarkedSheet(
