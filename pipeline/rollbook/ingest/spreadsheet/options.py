@@ -1,7 +1,9 @@
 """What the user may say about how to read a file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
@@ -12,6 +14,27 @@ ORDERS = ("across", "down")
 _CORNER = r"\$?([A-Z]{1,5})?\$?([1-9][0-9]{0,7})?"
 _RANGE = re.compile(f"{_CORNER}:{_CORNER}")
 _NO_END = 10**9
+_MEND = re.compile(r"(?:(.+?)!)??\s*\$?([A-Za-z]{1,5})\$?([1-9][0-9]{0,7})\s*=(.*)", re.DOTALL)
+
+
+class Mend(NamedTuple):
+    """Read this cell as `text`, whatever the file has there."""
+
+    sheet: str | None
+    row: int
+    column: int
+    text: str
+
+    @classmethod
+    def parse(cls, typed: str) -> "Mend":
+        """`C14=7` or `Rolls!C14=7`. With nothing after the sign, the cell is cleared."""
+        if not (found := _MEND.fullmatch(typed)):
+            raise UsageError(f'Cannot use the mend "{typed[:60]}". Give a cell and its value, as in --mend C14=7.')
+        return cls(found[1], int(found[3]), _column_number(found[2].upper()), found[4].strip())
+
+    @property
+    def address(self) -> str:
+        return f"{column_letters(self.column)}{self.row}"
 
 
 @dataclass(frozen=True)
@@ -26,8 +49,12 @@ class ReadOptions:
     encoding: str | None = None
     skip_bad: bool = False
     usual_dice: str | None = None
+    mend: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "mend", (self.mend,) if isinstance(self.mend, str) else tuple(self.mend or ()))
+        for typed in self.mend:
+            Mend.parse(typed)
         for flag, given, allowed in [("layout", self.layout, LAYOUTS), ("order", self.order, ORDERS)]:
             if given is not None and given not in allowed:
                 raise UsageError(f'There is no {flag} "{given}". Pass --{flag} with one of: {", ".join(allowed)}.')

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,14 @@ from rollbook.ingest.spreadsheet.options import column_letters, parse_range
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
+
+
+class Mended(NamedTuple):
+    """A cell that was read as the user said, and not as the file has it. An empty text is an empty cell."""
+
+    address: str
+    old: str
+    new: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +42,12 @@ class Grid:
     text_ids: Ints
     texts: list[str]
     formulas: Mask
+    struck: Mask  # the whole cell is struck through
     hidden_rows: list[int] = field(default_factory=list)
     hidden: bool = False
     random: bool = False  # it has formulas that roll again at each edit
     assumed_western: bool = False  # text that is not Unicode, and was taken for Windows-1252
+    mended: tuple[Mended, ...] = ()
 
     def cells(self) -> "Cells":
         return Cells(self, np.arange(self.kinds.size, dtype=np.int32).reshape(self.kinds.shape), self.kinds)
@@ -57,6 +67,7 @@ class Grid:
             numbers=self.numbers[rows, columns].copy(),
             text_ids=self.text_ids[rows, columns].copy(),
             formulas=self.formulas[rows, columns].copy(),
+            struck=self.struck[rows, columns].copy(),
         )
 
     def problem(self, what: str, mend: str) -> Problem:
@@ -104,6 +115,10 @@ class Cells:
     @property
     def is_formula(self) -> Mask:
         return self.grid.formulas.ravel()[self.at]
+
+    @property
+    def is_struck(self) -> Mask:
+        return self.grid.struck.ravel()[self.at]
 
     @property
     def is_value(self) -> Mask:

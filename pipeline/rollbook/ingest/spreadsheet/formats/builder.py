@@ -95,7 +95,7 @@ class GridBuilder:
         kinds = _classify(numbers, ids, texts)
         kinds[unsaved] = Kind.UNSAVED
         return Grid(
-            self.file, self.sheet, rows, columns, kinds, numbers, ids, texts, formulas,
+            self.file, self.sheet, rows, columns, kinds, numbers, ids, texts, formulas, np.zeros(shape, bool),
             self.hidden_rows, self.hidden, self.random,
         )  # fmt: skip
 

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 from rollbook.errors import DataError, Problem
 from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.formats.mending import with_mends
 from rollbook.ingest.spreadsheet.formats.sheet import Sheet
 from rollbook.ingest.spreadsheet.limits import (
     MOST_CELLS,
@@ -16,15 +17,27 @@ from rollbook.ingest.spreadsheet.limits import (
     UnreadableError,
     check_limit,
 )
+from rollbook.ingest.spreadsheet.options import ReadOptions
 
 _SAVE_AGAIN = "Open it in the program that made it, and save or download it as xlsx or CSV."
 _ROWS_BETWEEN_REPORTS = 100_000
 
 
 def read_grids(
-    path: Path, sheet: str | None = None, encoding: str | None = None, progress: Callable[[str], None] | None = None
+    path: Path,
+    options: ReadOptions | str | None = None,
+    progress: Callable[[str], None] | str | None = None,
+    old_progress: Callable[[str], None] | None = None,
+    *,
+    encoding: str | None = None,
 ) -> list[Grid]:
-    """Every sheet, or the one that `sheet` names or numbers. A text file is one sheet."""
+    """Every sheet, or the one that the options name or number, with their mends made. A text file is one sheet."""
+    if not isinstance(options, ReadOptions):
+        options = ReadOptions(sheet=options, encoding=progress if isinstance(progress, str) else encoding)
+    return _read_grids(path, options, progress if callable(progress) else old_progress)
+
+
+def _read_grids(path: Path, options: ReadOptions, progress: Callable[[str], None] | None) -> list[Grid]:
     reported = 0
 
     def report(rows: int) -> None:
@@ -36,10 +49,11 @@ def read_grids(
     try:
         with ExitStack() as stack:
             grids = []
-            for chosen in _choose(_list_sheets(path, encoding, stack), sheet):
+            sheets = _list_sheets(path, options.encoding, stack)
+            for chosen in _choose(sheets, options.sheet):
                 grids.append(chosen.read(report))
                 check_limit(sum(grid.kinds.size for grid in grids), MOST_CELLS, "cells")
-            return grids
+            return with_mends(grids, options.mend, [sheet.name for sheet in sheets])
     except UnreadableError as error:
         problem = Problem(error.what, error.mend, path.name)
     except (FileNotFoundError, NotADirectoryError):
