@@ -6,32 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rollbook.errors import DataError, Problem
+from rollbook.ingest.roster_words import FIRST, HEADING, ID, LAST, NAME, NOT_THE_STUDENT, ROLE, STAFF, tokens
 from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
-from rollbook.ingest.spreadsheet.words import Words, tokens
 
 MOST_STUDENTS = 5000
 _MOST_COLUMNS = 100
 _TOP_ROWS = 25  # in which the headings are looked for
 
-_FIRST = Words("first firstname forename given vorname prenom voornaam")
-_LAST = Words("last lastname surname family nachname familienname apellido apellidos achternaam cognome sobrenome")
-_NAME = Words("name names student students pupil pupils learner fullname nom nombre nome naam schuler eleve alumno")
-_ID = Words("id number no nr num upn uln adno admission sourced sourcedid identifier studentid matricule sis")
-_NOT_THE_STUDENT = Words(
-    "teacher parent guardian contact school class course section tutor user username login email mail phone middle "
-    "grade room access birth list roster"
-)
-_HEADING = (
-    _FIRST | _LAST | _NAME | _ID | _NOT_THE_STUDENT | Words("legal preferred full and s of the de famille # your")
-)
 _TITLE = re.compile(
     r"[:=]|\b(?:class|roster|period|list|register|total|page [0-9]+|printed|year|grade|mr|mrs|ms)\b", re.I
 )
 # Rows that Canvas and Google Classroom add.
 _PLACEHOLDERS = ("points possible", "student, test", "test student", "date", "points", "class average")
-_ROLE = Words("role roles")
-_STAFF = Words("teacher instructor ta aide administrator guardian parent observer")
 _LIST_NUMBER = re.compile(r"^[0-9]{1,4}[.)] +")
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 
@@ -89,13 +76,13 @@ def _plan_from_row(row: list[str], start: int) -> _Plan | None:
     usable = {
         place: text
         for place, text in enumerate(row)
-        if text and set(tokens(text)) <= _HEADING.members and not _NOT_THE_STUDENT(text)
+        if text and tokens(text) <= HEADING and not tokens(text) & NOT_THE_STUDENT
     }
-    ids = [place for place, text in usable.items() if _ID(text)]
-    ids.sort(key=lambda place: tokens(row[place]) in (("no",), ("nr",), ("number",)))
+    ids = [place for place, text in usable.items() if tokens(text) & ID]
+    ids.sort(key=lambda place: tokens(row[place]) in ({"no"}, {"nr"}, {"number"}))
     first, last, whole = (
-        [place for place, text in usable.items() if words(text) and place not in ids]
-        for words in (_FIRST, _LAST, _NAME)
+        [place for place, text in usable.items() if tokens(text) & words and place not in ids]
+        for words in (FIRST, LAST, NAME)
     )
     both = [place for place in first if place in last]
     first, last = [place for place in first if place not in both], [place for place in last if place not in both]
@@ -142,7 +129,7 @@ def _is_name(text: str) -> bool:
 
 def _entries(grid: Grid, rows: Rows, plan: _Plan) -> list[RosterEntry]:
     heading = rows[plan.start - 1] if plan.start else None
-    roles = [place for place, text in enumerate(heading or []) if _ROLE(text)]
+    roles = [place for place, text in enumerate(heading or []) if tokens(text) & ROLE]
     entries: list[RosterEntry] = []
     seen: dict[str, RosterEntry] = {}
     for number, row in enumerate(rows[plan.start :], plan.start):
@@ -152,7 +139,7 @@ def _entries(grid: Grid, rows: Rows, plan: _Plan) -> list[RosterEntry]:
         school_id = (row[plan.school_id] or None) if plan.school_id is not None else None
         if not text or row == heading or text.casefold() in _PLACEHOLDERS or (not school_id and _is_title(row)):
             continue
-        if any(_STAFF(row[place]) for place in roles) or not any(letter.isalnum() for letter in text):
+        if any(tokens(row[place]) & STAFF for place in roles) or not any(letter.isalnum() for letter in text):
             continue
         entry = RosterEntry(_first_name_first(text) if len(plan.name) == 1 else text, school_id)
         if school_id and seen.setdefault(school_id, entry) is not entry:
