@@ -63,7 +63,7 @@ def test_a_missing_folder_and_an_unknown_format_are_usage_errors(tmp_path):
     with pytest.raises(UsageError, match="no folder of templates"):
         page_of(survey(), tmp_path / "absent")
     with pytest.raises(UsageError, match=r"Choose from html .* xlsx .* docx"):
-        render(survey(), "pdf")
+        render(survey(), "odt")
 
 
 def test_a_browser_fits_the_page_to_a_phone_and_prints_each_article_from_a_new_page():

@@ -12,6 +12,7 @@ from rollbook.classes.sources import Gathered
 from rollbook.context import Context, say_nothing
 from rollbook.errors import UsageError
 from rollbook.render.formats import checked_formats
+from rollbook.render.paper import paper_named
 from rollbook.render.templating import environment
 from rollbook.report.options import Level, ReportOptions
 from rollbook.report.own_words import OwnWords, read_own_words
@@ -26,12 +27,13 @@ def style(
     templates: str | Path | None,
     own_words: str | Path | None = None,
     prompts: bool = False,
+    paper: str = "a4",
 ) -> WriteOptions:
     """How reports are to look, checked before anything is imported."""
     folder = Path(own_words) if own_words and Path(own_words).is_dir() else None
     words = read_own_words(Path(own_words)) if own_words and not folder else OwnWords()
     options = ReportOptions(cast(Level, level), words, prompts, templates_folder(templates))
-    return WriteOptions(checked_formats(formats), options, words_folder=folder)
+    return WriteOptions(checked_formats(formats), options, paper_named(paper), words_folder=folder)
 
 
 def templates_folder(templates: str | Path | None) -> Path | None:

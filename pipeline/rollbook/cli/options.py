@@ -86,9 +86,16 @@ formats = click.option(
     "formats",
     multiple=True,
     default=["html,xlsx"],
-    shell_complete=completing("html", "xlsx", "docx"),
+    shell_complete=completing("html", "xlsx", "docx", "pdf"),
     metavar="LIST",
-    help="Any of html (a web page), xlsx (Excel) and docx (Word).  [default: html,xlsx]",
+    help="Any of html (a web page), xlsx (Excel), docx (Word) and pdf.  [default: html,xlsx]",
+)
+paper = click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The size of the pages in PDF, Word and Excel.",
 )
 experiment = together(
     click.argument("dice", required=False),

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from rollbook.document import Document
 from rollbook.errors import UsageError
+from rollbook.render.paper import A4, Paper
 
-FORMATS = ("html", "xlsx", "docx")
+FORMATS = ("html", "xlsx", "docx", "pdf")
+PACKET_FORMATS = ("html", "pdf")
 
 
 def checked_formats(given: Iterable[str]) -> tuple[str, ...]:
@@ -16,11 +18,11 @@ def checked_formats(given: Iterable[str]) -> tuple[str, ...]:
     unknown = [name for name in formats if name not in FORMATS]
     if unknown or not formats:
         problem = f'"{unknown[0]}" is not a format.' if unknown else "No format was given."
-        raise UsageError(f"{problem} Choose from html (a web page), xlsx (Excel) and docx (Word).")
+        raise UsageError(f"{problem} Choose from html (a web page), xlsx (Excel), docx (Word) and pdf.")
     return formats
 
 
-def render(document: Document, format: str, templates: Path | None = None) -> bytes:
+def render(document: Document, format: str, templates: Path | None = None, paper: Paper = A4) -> bytes:
     """Each format's library is slow to import, so it is loaded only when asked for."""
     match checked_formats([format]):
         case ("html",):
@@ -30,8 +32,43 @@ def render(document: Document, format: str, templates: Path | None = None) -> by
         case ("xlsx",):
             from rollbook.render.excel.workbook import to_xlsx
 
-            return to_xlsx(document)
+            return to_xlsx(document, paper)
+        case ("pdf",):
+            from rollbook.render.pdf.typeset import to_pdf
+
+            return to_pdf(document, templates, paper)
         case _:
             from rollbook.render.word import to_docx
 
-            return to_docx(document)
+            return to_docx(document, paper)
+
+
+def render_packet(
+    documents: Iterable[Document], title: str, format: str, templates: Path | None = None, paper: Paper = A4
+) -> bytes:
+    """Several documents in one file of `PACKET_FORMATS`, each printed from a new page."""
+    parts = (packet_part(document, format, templates) for document in documents)
+    return b"".join(join_parts(parts, title, format, templates, paper))
+
+
+def packet_part(document: Document, format: str, templates: Path | None) -> bytes:
+    if format == "pdf":
+        from rollbook.render.pdf.typeset import part
+
+        return part(document)
+    from rollbook.render.html import article
+
+    return article(document, templates)
+
+
+def join_parts(
+    parts: Iterable[bytes], title: str, format: str, templates: Path | None, paper: Paper, author: str = ""
+) -> Iterable[bytes]:
+    """The file in pieces, so that a long web page need not be held in memory."""
+    if format == "pdf":
+        from rollbook.render.pdf.typeset import typeset
+
+        return [typeset(parts, title, author, templates, paper)]
+    from rollbook.render.html import page
+
+    return page(parts, title, templates)

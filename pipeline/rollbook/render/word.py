@@ -18,6 +18,7 @@ from docx.text.paragraph import Paragraph as WordParagraph
 
 from rollbook.document import Block, Chart, DataTable, Document, Heading, Items, Paragraph, Prompt, Table, Working
 from rollbook.render.palette import ACCENT, MUTED, TINT
+from rollbook.render.paper import A4, Paper
 from rollbook.render.values import MOST_ROWS_ON_ONE_PAGE, data_rows, on_page, printable, shown, text_columns
 
 TEXT_WIDTH = Mm(166)
@@ -26,9 +27,9 @@ DATA_COLUMNS_ACROSS = 16
 PARAGRAPH_STYLES = {"body": "Normal", "key": "KeyResult", "note": "Note"}
 
 
-def to_docx(document: Document) -> bytes:
+def to_docx(document: Document, paper: Paper = A4) -> bytes:
     word = docx.Document()
-    _set_up_page(word)
+    _set_up_page(word, paper)
     _add_styles(word)
     about = word.core_properties
     about.title, about.author = printable(document.title)[:255], printable(document.author)[:255]
@@ -158,10 +159,11 @@ def _row_xml(texts: list[str], styles: Sequence[str], flow: str, role: str, *, s
     return f"<w:tr {nsdecls('w')}><w:trPr><w:cantSplit/>{role}</w:trPr>{cells}</w:tr>"
 
 
-def _set_up_page(word: WordFile) -> None:
+def _set_up_page(word: WordFile, paper: Paper) -> None:
     page = word.sections[0]
-    page.page_width, page.page_height = Mm(210), Mm(297)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(22)
+    page.page_width, page.page_height = Mm(paper.width), Mm(paper.height)
+    page.left_margin = page.right_margin = Mm((paper.width - TEXT_WIDTH.mm) / 2)
+    page.top_margin = page.bottom_margin = Mm(20)
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     footer._p.append(_element("w:fldSimple", instr="PAGE"))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rollbook.render.paper import A4, Paper
 from rollbook.report.classroom.hand_ins import HandIns
 from rollbook.report.options import ReportOptions
 from rollbook.report.own_words import OwnWords
@@ -16,6 +17,7 @@ from rollbook.writing.output import safe_stem
 class WriteOptions:
     formats: Sequence[str] = ("html", "xlsx")
     report: ReportOptions = field(default_factory=ReportOptions)
+    paper: Paper = A4
     classroom: str | None = None  # set for a whole class, even if only one student has handed in
     hand_ins: HandIns = field(default_factory=HandIns)
     words_folder: Path | None = None  # holds a file of own words for each student

@@ -8,8 +8,8 @@ import numpy as np
 from rollbook.analysis.session import SessionAnalysis, analyze_session
 from rollbook.dice import Dice
 from rollbook.errors import DataError
-from rollbook.render import html
-from rollbook.render.formats import render
+from rollbook.render.formats import PACKET_FORMATS, join_parts, packet_part, render
+from rollbook.render.paper import A4, Paper
 from rollbook.report.lab import lab_report
 from rollbook.report.options import ReportOptions
 from rollbook.rolls import Rolls, RollSession
@@ -20,31 +20,37 @@ class StudentJob:
     analysis: SessionAnalysis
     options: ReportOptions
     formats: Sequence[str]
+    paper: Paper = A4
 
 
 @dataclass(frozen=True)
 class StudentReport:
-    article: bytes = b""  # its part of the packet
+    parts: Mapping[str, bytes] = field(default_factory=dict)  # its share of the packet, by format
     files: Mapping[str, bytes] = field(default_factory=dict)  # by format
     problem: str | None = None
+
+
+def packet_formats(formats: Sequence[str]) -> list[str]:
+    """There is always a packet to print: a web page, if no format that was chosen has one."""
+    return [format for format in PACKET_FORMATS if format in formats] or ["html"]
 
 
 def make_student_report(job: StudentJob) -> StudentReport:
     templates = job.options.templates
     try:
         document = lab_report(job.analysis, job.options)
-        article = html.article(document, templates)
+        parts = {format: packet_part(document, format, templates) for format in packet_formats(job.formats)}
         files = {
-            format: b"".join(html.page([article], document.title, templates))
-            if format == "html"
-            else render(document, format)
+            format: b"".join(join_parts([parts[format]], document.title, format, templates, job.paper, document.author))
+            if format in parts
+            else render(document, format, templates, job.paper)
             for format in job.formats
         }
     except (DataError, OSError):
         raise  # a mistake in a template, or a full disk, is everyone's
     except Exception as error:
         return StudentReport(problem=str(error) or type(error).__name__)
-    return StudentReport(article, files)
+    return StudentReport(parts, files)
 
 
 def warm_up() -> None:

@@ -8,15 +8,14 @@ from typing import IO
 
 from rollbook.analysis.study import Analysis
 from rollbook.document import Document
-from rollbook.render import html
-from rollbook.render.formats import render
+from rollbook.render.formats import join_parts, render
 from rollbook.report.classroom.class_report import class_reports
 from rollbook.report.classroom.index import IndexRow, teacher_index
 from rollbook.report.classroom.order import in_name_order
 from rollbook.report.classroom.privacy import pools_to_share
 from rollbook.writing.output import FileInUseError, OutputFolder, explained, safe_stem
 from rollbook.writing.plan import WriteOptions, Written, distinct_names, owner_of
-from rollbook.writing.student import StudentJob, StudentReport, make_student_report
+from rollbook.writing.student import StudentJob, StudentReport, make_student_report, packet_formats
 from rollbook.writing.workers import Workers
 
 REPORTS_FOR_A_WORKER = 30  # with fewer, the work is done before a new worker is ready
@@ -30,7 +29,9 @@ def write_class(
 ) -> Written:
     pools = pools_to_share(analysis)
     jobs = [
-        StudentJob(each, replace(options.report_for(each.session), class_rolls=pools.get(each)), options.formats)
+        StudentJob(
+            each, replace(options.report_for(each.session), class_rolls=pools.get(each)), options.formats, options.paper
+        )
         for each in analysis.sessions
     ]
     workers.start(len(jobs) // REPORTS_FOR_A_WORKER)
@@ -40,9 +41,9 @@ def write_class(
         explained(out),
         OutputFolder(out) as folder,
         OutputFolder(out / f"{prefix}students") as students_folder,
-        tempfile.TemporaryFile(dir=out) as articles,
+        tempfile.TemporaryFile(dir=out) as parts,
     ):
-        writer = ClassWriter(analysis, options, prefix, folder, students_folder, articles)
+        writer = ClassWriter(analysis, options, prefix, folder, students_folder, parts)
         progress("Writing the class report")
         writer.write_class_reports()
         for done, (at, report) in enumerate(reports, 1):
@@ -55,7 +56,7 @@ def write_class(
 
 
 class ClassWriter:
-    """Articles wait in a temporary file until the packet is written, so that memory does not grow with the class."""
+    """Its parts wait in a temporary file until the packet is written, so that memory does not grow with the class."""
 
     def __init__(
         self,
@@ -64,15 +65,15 @@ class ClassWriter:
         prefix: str,
         folder: OutputFolder,
         students_folder: OutputFolder,
-        articles: IO[bytes],
+        parts: IO[bytes],
     ) -> None:
         self._analysis, self._options, self._prefix = analysis, options, prefix
-        self._folder, self._students_folder, self._articles = folder, students_folder, articles
+        self._folder, self._students_folder, self._parts = folder, students_folder, parts
         sessions = [each.session for each in analysis.sessions]
         self._owner = f"class {options.classroom}" if options.classroom else owner_of(*sessions)
         self._names = distinct_names(sessions)
         self._by_name = sorted(range(len(sessions)), key=lambda at: in_name_order(self._names[at]))
-        self._article_spans: dict[int, tuple[int, int]] = {}
+        self._part_spans: dict[tuple[int, str], tuple[int, int]] = {}
         self._class_files: dict[str, list[Path]] = {}
         self._student_files: dict[int, list[Path]] = {}
         self._index: list[Path] = []
@@ -95,14 +96,19 @@ class ClassWriter:
         if report.problem:
             self.failures.append(f'The report for "{self._names[at]}" could not be made: {report.problem}')
             return
-        self._article_spans[at] = (self._articles.tell(), self._articles.write(report.article))
+        for format, part in report.parts.items():
+            self._part_spans[at, format] = (self._parts.tell(), self._parts.write(part))
         owner = owner_of(self._analysis.sessions[at].session)
         self._student_files[at] = self._write(self._students_folder, self._names[at], report.files, owner)
 
     def write_packet(self) -> None:
         title = " ".join(filter(None, [self._options.classroom, "Lab reports"]))
-        page = html.page(self._articles_by_name(), title, self._options.report.templates)
-        self._class_files["packet"] = self._write(self._folder, f"{self._prefix}packet", {"html": page}, self._owner)
+        templates, paper = self._options.report.templates, self._options.paper
+        files = {
+            format: join_parts(self._parts_by_name(format), title, format, templates, paper)
+            for format in packet_formats(self._options.formats)
+        }
+        self._class_files["packet"] = self._write(self._folder, f"{self._prefix}packet", files, self._owner)
 
     def write_index(self) -> None:
         def links(paths: Iterable[Path]) -> list[str]:
@@ -119,13 +125,15 @@ class ClassWriter:
         )
         self._index = self._write_document("index", index, ["html"])
 
-    def _articles_by_name(self) -> Iterator[bytes]:
-        for start, length in (self._article_spans[at] for at in self._by_name if at in self._article_spans):
-            self._articles.seek(start)
-            yield self._articles.read(length)
+    def _parts_by_name(self, format: str) -> Iterator[bytes]:
+        for start, length in filter(None, (self._part_spans.get((at, format)) for at in self._by_name)):
+            self._parts.seek(start)
+            yield self._parts.read(length)
 
     def _write_document(self, stem: str, document: Document, formats: Sequence[str]) -> list[Path]:
-        files = {format: render(document, format, self._options.report.templates) for format in formats}
+        files = {
+            format: render(document, format, self._options.report.templates, self._options.paper) for format in formats
+        }
         return self._write(self._folder, self._prefix + stem, files, self._owner)
 
     def _write(

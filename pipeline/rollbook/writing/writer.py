@@ -47,7 +47,7 @@ def write_documents(
             for format in formats:
                 progress(f"Writing {stem} as {format}")
                 with explained(out):
-                    data = render(document, format, options.report.templates)
+                    data = render(document, format, options.report.templates, options.paper)
                 paths.append(folder.write(stem, f".{format}", data, owner=owner))
     return Written(tuple(paths), notes=tuple(folder.notes))
 

@@ -16,13 +16,13 @@ from rollbook.render.excel.notes import opening_note
 from rollbook.render.excel.references import References
 from rollbook.render.excel.sheet import Sheet
 from rollbook.render.excel.styles import BORDERLESS, FONT, Styles, stored
+from rollbook.render.paper import A4, Paper
 from rollbook.render.values import on_page, printable, title_of
 
 MOST_CELLS_IN_MEMORY = 100_000
-A4 = 9
 
 
-def to_xlsx(document: Document) -> bytes:
+def to_xlsx(document: Document, paper: Paper = A4) -> bytes:
     data = [block for block in document.blocks if isinstance(block, DataTable)]
     references = References()
     references.tables.update({table.key: place_of(table) for table in data})
@@ -33,7 +33,7 @@ def to_xlsx(document: Document) -> bytes:
     workbook = Workbook(file, {"in_memory": not large, "default_format_properties": FONT})
     workbook.set_properties({"title": printable(document.title), "author": printable(document.author)})
     names = [layouts[0].name, *(table.sheet for table in data), *(layout.name for layout in layouts[1:])]
-    sheets = {name: _add_sheet(workbook, name) for name in names}
+    sheets = {name: _add_sheet(workbook, name, paper) for name in names}
     styles, charts = Styles(workbook), Charts(workbook, references)
     for layout in layouts:
         _write_sheet(sheets[layout.name], layout, styles, charts)
@@ -72,9 +72,9 @@ def _lay_out(document: Document, references: References) -> Iterator[Layout]:
         yield workings
 
 
-def _add_sheet(workbook: Workbook, name: str) -> Sheet:
+def _add_sheet(workbook: Workbook, name: str, paper: Paper) -> Sheet:
     sheet: Sheet = workbook.add_worksheet(name, Sheet)
-    sheet.set_paper(A4)
+    sheet.set_paper(paper.excel_code)
     sheet.set_margins(left=0.6, right=0.6, top=0.6, bottom=0.75)
     sheet.fit_to_pages(1, 0)
     sheet.set_footer("&C&P")

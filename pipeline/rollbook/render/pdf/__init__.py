@@ -1,0 +1,1 @@
+"""A document as tagged PDF, set by Typst."""

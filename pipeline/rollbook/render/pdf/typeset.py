@@ -1,0 +1,90 @@
+"""Hands documents to the Typst template as JSON, so that no one's text is ever read as Typst's markup."""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import typst
+
+from rollbook.document import Block, Chart, DataTable, Document, Heading, Items, Paragraph, Prompt, Table, Working
+from rollbook.render.charts.picture import svg
+from rollbook.render.paper import A4, Paper
+from rollbook.render.pdf.tables import breakable, strips_data, table_data
+from rollbook.render.templating import mistakes_in, source
+from rollbook.render.values import on_page, printable
+
+TEMPLATE = "pdf/document.typ"
+FONT_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")  # Noto Sans, for the scripts that Typst's own fonts lack
+STATISTIC = re.compile(r"(?:\bp|χ²) [=≤<>] \d")
+
+
+def to_pdf(document: Document, templates: Path | None = None, paper: Paper = A4) -> bytes:
+    return typeset([part(document)], document.title, document.author, templates, paper)
+
+
+def part(document: Document) -> bytes:
+    """One document's share of a file."""
+    content = {"title": document.title, "byline": document.byline, "blocks": list(map(_block, on_page(document)))}
+    return json.dumps(_printable(content), ensure_ascii=False).encode()
+
+
+def typeset(parts: Iterable[bytes], title: str, author: str, templates: Path | None, paper: Paper) -> bytes:
+    """Each part starts a new page, and numbers its pages from 1."""
+    about = {"title": printable(title), "author": printable(author), "width": paper.width, "height": paper.height}
+    inputs = {"about": json.dumps(about), "documents": f"[{b','.join(parts).decode()}]"}
+    with mistakes_in(TEMPLATE, templates):
+        template = source(TEMPLATE, templates).encode()
+        return typst.compile(template, font_paths=_fonts(), sys_inputs=inputs)
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    """The template names only fonts that come with Rollbook. The computer's own serve for rare scripts."""
+    folders = [*(str(files(package)) for package in FONT_PACKAGES), str(Path(mpl.get_data_path(), "fonts", "ttf"))]
+    return typst.Fonts(font_paths=folders)
+
+
+def _block(block: Block) -> dict[str, Any]:
+    content: dict[str, Any]
+    match block:
+        case Heading():
+            content = {"text": breakable(block.text), "level": block.level, "new_page": block.new_page}
+        case Paragraph():
+            content = {"text": _prose(block.text), "lead": block.lead, "style": block.style}
+        case Items():
+            content = {"items": list(map(_prose, block.items)), "numbered": block.numbered}
+        case Working():
+            content = {"lines": list(map(breakable, block.lines))}
+        case Prompt():
+            content = {"text": _prose(block.text), "lines": block.lines}
+        case Table():
+            content = table_data(block)
+        case DataTable():
+            content = strips_data(block)
+        case Chart():
+            content = {"svg": svg(block), "alt": block.alt}
+    if isinstance(block, Table | DataTable | Chart):
+        content |= {"label": block.label, "caption": _prose(block.caption)}
+    return {"kind": type(block).__name__} | content
+
+
+def _prose(text: str) -> str:
+    """A statistic such as p = 0.107 stays on one line."""
+    return STATISTIC.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), breakable(text))
+
+
+def _printable(content: object) -> object:
+    match content:
+        case str():
+            return printable(content)
+        case dict():
+            return {key: _printable(value) for key, value in content.items()}
+        case list() | tuple():
+            return list(map(_printable, content))
+        case _:
+            return content

@@ -1,0 +1,143 @@
+// Sets documents that arrive as JSON. Their text is only ever placed as strings, never evaluated.
+#let about = json(bytes(sys.inputs.about))
+#let documents = json(bytes(sys.inputs.documents))
+
+#let ink = rgb("#1b1f24")
+#let accent = rgb("#1f4e79")
+#let muted = rgb("#555d66")
+#let tint = rgb("#eef3f8")
+#let faint = rgb("#dfe3e7")
+#let pencil = rgb("#9aa2ab")
+
+#let scripts = (
+  "Arabic", "Hebrew", "Devanagari", "Bengali", "Gurmukhi", "Gujarati", "Oriya", "Tamil", "Telugu", "Kannada",
+  "Malayalam", "Sinhala", "Thai", "Lao", "Khmer", "Myanmar", "Ethiopic", "Armenian", "Georgian",
+).map(script => "Noto Sans " + script)
+#let sans = ("Noto Sans", "DejaVu Sans", ..scripts, "Noto Sans CJK SC", "Noto Emoji")
+#let serif = ("Libertinus Serif", ..sans)
+
+// Widths of columns are given in ems of these sizes, for a line of 170 mm.
+#let line-width = 170mm
+#let table-size = 8.6pt
+#let data-size = 6.85pt
+
+#set document(title: about.title, author: if about.author == "" { () } else { about.author })
+#set page(
+  width: about.width * 1mm,
+  height: about.height * 1mm,
+  margin: (x: (about.width * 1mm - line-width) / 2, top: 16mm, bottom: 18mm),
+)
+#set text(font: serif, size: 11pt, fill: ink, lang: "en", region: "gb")
+#set par(leading: 0.56em, spacing: 0.9em)
+#set list(indent: 0.4em, spacing: 0.66em)
+#set enum(indent: 0.2em, spacing: 0.66em)
+#show title: set text(font: sans, size: 18pt, weight: "bold")
+#show heading: set text(font: sans, weight: "bold")
+#show heading.where(level: 1): set text(size: 12pt, fill: accent)
+#show heading.where(level: 1): set block(above: 15pt, below: 7.5pt)
+#show heading.where(level: 2): set text(size: 10pt)
+#show heading.where(level: 2): set block(above: 12pt, below: 6.5pt)
+
+#let small(body) = text(font: sans, size: 8pt, fill: muted, body)
+#let bold(body) = text(weight: "bold", body)
+
+#let captioned(it, body, tall: false) = block(above: 12pt, below: 12pt, width: 100%, breakable: tall, {
+  if it.label != "" or it.caption != "" {
+    block(sticky: true, below: 6pt, par(text(font: sans, size: 9pt, {
+      if it.label != "" { text(fill: accent, bold(it.label + ". ")) }
+      it.caption
+    })))
+  }
+  body
+})
+
+#let paragraph(it, sticky) = {
+  let words = { if it.lead != "" { strong(it.lead) + " " }; it.text }
+  if it.style == "key" {
+    block(fill: tint, stroke: (left: 2pt + accent), inset: (x: 9pt, y: 7pt), width: 100%, breakable: it.text.len() > 800, par(words))
+  } else if it.style == "note" {
+    par(small(words))
+  } else if sticky {
+    block(sticky: true, par(words))
+  } else {
+    par(words)
+  }
+}
+
+#let working(it) = block(stroke: (left: 0.6pt + pencil), inset: (left: 10pt, y: 2pt), breakable: it.lines.len() > 12, {
+  set par(spacing: 0.66em, hanging-indent: 1.5em)
+  for step in it.lines { par(step) }
+})
+
+#let prompt(it) = block(breakable: it.lines > 12, below: 14pt, width: 100%, {
+  par(emph(it.text))
+  for _ in range(it.lines) { block(above: 0pt, below: 0pt, width: 100%, height: 22pt, stroke: (bottom: 0.5pt + pencil)) }
+})
+
+#let ruled-table(it) = captioned(it, tall: it.tall, {
+  let last = it.rows.len() - if it.headings == () { 1 } else { 0 }
+  let cells(row) = row.cells.enumerate().map(((at, words)) => {
+    if at in row.blanks {
+      table.cell(stroke: 0.6pt + pencil, align: center + horizon, inset: (y: 0.85em), words + "\u{a0}")
+    } else if row.kind == "subtotal" {
+      table.cell(fill: tint, bold(words))
+    } else if row.kind == "total" {
+      table.cell(stroke: (top: 0.5pt + ink), bold(words))
+    } else { words }
+  })
+  let side(at) = if it.is_text.at(at) { left } else { right }
+  let heading(at, words) = table.cell(align: side(at) + bottom, stroke: (bottom: 0.5pt + ink), bold(words))
+  text(font: sans, size: table-size * it.scale, table(
+    columns: it.widths.map(width => width * 1em),
+    align: range(it.widths.len()).map(at => side(at) + horizon),
+    inset: (x: 0.5em, y: 0.38em),
+    stroke: (_, y) => (top: if y == 0 { 0.9pt + ink } else { 0.4pt + faint }, bottom: if y == last { 0.9pt + ink }),
+    ..if it.headings != () { (table.header(..it.headings.enumerate().map(each => heading(..each))),) },
+    ..it.rows.map(cells).flatten(),
+  ))
+  if it.note != "" { block(above: 5pt, par(small(it.note))) }
+})
+
+#let strips(it) = captioned(it, tall: it.strips.len() > it.across, {
+  set text(font: sans, size: data-size)
+  let strip(cells) = table(
+    columns: it.widths.map(width => width * 1em),
+    align: right,
+    inset: (x: 0.2em, y: 0.24em),
+    stroke: none,
+    fill: (x, _) => if x == 0 { tint },
+    table.header(..it.headings.map(bold), table.hline(stroke: 0.5pt + ink)),
+    ..cells,
+  )
+  for side-by-side in it.strips.chunks(it.across) {
+    block(breakable: false, below: 1.5em, stack(dir: ltr, spacing: it.gap * 1em, ..side-by-side.map(strip)))
+  }
+})
+
+#let chart(it) = captioned(it, align(center, image(bytes(it.svg), format: "svg", alt: it.alt, width: 128mm)))
+
+#let place-block(it, next) = {
+  if it.kind == "Heading" {
+    if it.new_page { pagebreak(weak: true) }
+    heading(level: it.level, it.text)
+  } else if it.kind == "Paragraph" {
+    paragraph(it, next != none and next.kind in ("Working", "Items") and it.text.len() < 300)
+  } else if it.kind == "Items" {
+    if it.numbered { enum(..it.items.map(item => [#item])) } else { list(..it.items.map(item => [#item])) }
+  } else {
+    (Working: working, Prompt: prompt, Table: ruled-table, DataTable: strips, Chart: chart).at(it.kind)(it)
+  }
+}
+
+#for it in documents {
+  let byline = it.byline.join(" · ", default: "")
+  // Loose pages of a packet can be matched to their owner.
+  let owner = it.byline.at(0, default: it.title)
+  set page(footer: small({ owner; h(1fr); context counter(page).display() }))
+  counter(page).update(1)
+  block(width: 100%, stroke: (bottom: 1.2pt + accent), inset: (bottom: 8pt), below: 12pt, {
+    title(it.title)
+    if byline != "" { block(above: 9pt, par(text(font: sans, size: 9.5pt, fill: muted, byline))) }
+  })
+  for (at, each) in it.blocks.enumerate() { place-block(each, it.blocks.at(at + 1, default: none)) }
+}

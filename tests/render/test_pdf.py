@@ -1,0 +1,124 @@
+"""PDFs are read back with poppler, which shares no code with Typst."""
+
+import re
+import subprocess
+from functools import partial
+from unittest import mock
+
+import pytest
+import typst
+
+from rollbook.document import Blank, Column, Document, Heading, Items, Paragraph, Prompt, Row, Table, Working
+from rollbook.errors import DataError, UsageError
+from rollbook.render.formats import render, render_packet
+from rollbook.render.paper import paper_named
+from tests.programs import need
+from tests.render.samples import AWKWARD_NAMES, bar_chart, survey
+
+NAMES = [
+    "Zoë Nguyễn",
+    "Дмитрий",
+    "Ελένη",
+    "李明",
+    "さくら",
+    "김민준",
+    "محمد",
+    "שרה",
+    "प्रिया",
+    "রহিম",
+    "கவி",
+    "สมชาย",
+    "ሰላም",
+]
+
+
+def poppler(program, pdf, *flags):
+    command = [need("poppler", program), *flags, "-", *(["-"] if program == "pdftotext" else [])]
+    return subprocess.run(command, input=pdf, capture_output=True, check=True).stdout.decode()
+
+
+def pages_of(pdf):
+    return [" ".join(page.split()) for page in poppler("pdftotext", pdf, "-layout").split("\f")[:-1]]
+
+
+def strictly(document):
+    """PDF/UA has Typst refuse a letter that no font has, a picture with no text alternative, or a skipped level."""
+    with mock.patch.object(typst, "compile", partial(typst.compile, pdf_standards="ua-1")):
+        return render(document, "pdf")
+
+
+def test_every_kind_of_block_is_set_and_tagged():
+    pdf = strictly(survey())
+    text = " ".join(pages_of(pdf))
+    for expected in ["Cups of tea", "2. Count the cups.", "3 4 4/8 50.0% 3.5", "−$2.09", "6/8 = 3/4", "Day Morning"]:
+        assert expected in text
+    structure = poppler("pdfinfo", pdf, "-struct")
+    assert {"H1", "H2", "P", "L", "Table", "TH", "TD", "Figure"} <= set(re.findall(r"^ *(\w+)", structure, re.M))
+    assert b"Three cups is the most common." in pdf
+    assert re.search(r"Title: +Cups of tea\n.*Author: +A. Student", poppler("pdfinfo", pdf), re.S)
+
+
+def test_names_in_common_scripts_need_no_font_of_the_computers():
+    document = Document("Names", [Paragraph(name) for name in NAMES], NAMES[:4])
+    with mock.patch.object(typst, "Fonts", partial(typst.Fonts, include_system_fonts=False)):
+        from rollbook.render.pdf import typeset
+
+        with mock.patch.object(typeset, "_fonts", typeset._fonts.__wrapped__):
+            (text,) = pages_of(strictly(document))
+    assert set("".join(NAMES)) <= set(text)
+
+
+@pytest.mark.parametrize("text", [*AWKWARD_NAMES[:5], '#read("pyproject.toml")', "*a* _b_ @c // d ]", "a--b \\ 'c'"])
+def test_text_stays_text(text):
+    table = Table([Column(text)], [Row([text])], text, note=text)
+    blocks = [
+        Heading(text),
+        Paragraph(text),
+        Items([text]),
+        Working([text]),
+        Prompt(text),
+        table,
+        bar_chart(label=text),
+    ]
+    (page,) = pages_of(render(Document(text, blocks, [text]), "pdf"))
+    assert page.count(text) == 13
+
+
+@pytest.mark.parametrize(("paper", "size"), [("A4", "595.276 x 841.89"), ("letter", "612 x 792")])
+def test_paper(paper, size):
+    assert size in poppler("pdfinfo", render(Document("Empty", []), "pdf", paper=paper_named(paper)))
+
+
+def test_an_unknown_paper_is_refused():
+    with pytest.raises(UsageError, match="a4 or letter"):
+        paper_named("A3")
+
+
+def test_a_packet_starts_each_document_on_its_own_page_1():
+    documents = [Document("Log", [Paragraph("Some"), Heading("More", new_page=True)], [name]) for name in ("Al", "Bo")]
+    assert pages_of(render_packet(documents, "Packet", "pdf")) == [
+        "Log Al Some Al 1",
+        "More Al 2",
+        "Log Bo Some Bo 1",
+        "More Bo 2",
+    ]
+
+
+def test_nothing_runs_off_the_page():
+    digits = "1234567890" * 30
+    wide = Table([Column("Heading")] * 16, [Row([123456] * 15 + [Blank("box")])])
+    tall = Table([Column("Row"), Column("Chance")], [Row([at, digits if at == 3 else "end"]) for at in range(150)])
+    pdf = render(Document("Edges", [Paragraph(digits), Working([digits]), wide, tall]), "pdf")
+    boxes = poppler("pdftotext", pdf, "-bbox")
+    assert max(map(float, re.findall(r'xMax="([\d.]+)', boxes))) < 595 - 50
+    assert (boxes.count(">123,456<"), boxes.count(">end<")) == (15, 149)
+
+
+def test_a_teachers_template_is_used_and_its_mistakes_are_named(tmp_path):
+    (tmp_path / "pdf").mkdir()
+    template = tmp_path / "pdf" / "document.typ"
+    template.write_text("Our school: #json(bytes(sys.inputs.about)).title", encoding="utf-8")
+    assert pages_of(render(survey(), "pdf", tmp_path)) == ["Our school: Cups of tea"]
+    template.write_text("#nonsense", encoding="utf-8")
+    with pytest.raises(DataError, match=r"(?s)document.typ.*nonsense"):
+        render(survey(), "pdf", tmp_path)
