@@ -190,7 +190,7 @@ class StudentInfo:
 
 @dataclass(frozen=True)
 class ClassInfo:
-    """A class: its experiment, the code with which students join, and its students."""
+    """A class: its experiment, the code with which students join, its students, and the level of its reports."""
 
     name: str
     code: str
@@ -198,6 +198,7 @@ class ClassInfo:
     n: int | None
     game: str | None
     students: tuple[StudentInfo, ...]
+    level: str = "standard"
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

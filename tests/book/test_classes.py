@@ -91,3 +91,18 @@ def test_a_file_with_no_name_is_offered_to_those_yet_to_hand_in(school):
         hand_in(school, "rolls")
     labels = [choice.label for choice in raised.value.choices]
     assert labels == ["Alex Kim (10002)", "Alex Kim (10003)", "Jon Sørli", "A new student"]
+
+
+def test_reports_follow_the_class_level_unless_another_is_asked_for(book, tmp_path):
+    assert book.create_class("7B").level == "standard"
+    assert book.edit_class("7B", level="basic").level == "basic"
+    assert book.edit_class("7B", n=50).level == "basic"
+    session = book.roll(seed=1, student="Ann", classroom="7B").id
+
+    def page(level):
+        book.report(session, out=tmp_path / str(level), formats=["html"], level=level)
+        return next((tmp_path / str(level)).glob("*.html")).read_text()
+
+    assert page(None) == page("basic") != page("standard")
+    with pytest.raises(RollbookError, match="no level"):
+        book.edit_class("7B", level="hard")

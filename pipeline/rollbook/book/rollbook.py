@@ -244,7 +244,7 @@ class Rollbook:
         distinct_dice: bool = False,
         out: str | Path = REPORTS,
         formats: Sequence[str] = ("html", "xlsx"),
-        level: str = "standard",
+        level: str | None = None,
         own_words: str | Path | None = None,
         prompts: bool = False,
         templates: str | Path | None = None,
@@ -257,9 +257,10 @@ class Rollbook:
         on_error: OnError | None = None,
         **reading: Unpack[ReadFlags],
     ) -> Written:
-        """Write reports for one session or a whole class. Files are imported first."""
+        """Write reports for one session or a whole class. Files are imported first. The level is the class's."""
         with head_start.report_workers(source, classroom) as workers:
             study = studying.Study.of(game, tuple(hypotheses), players, per_point, penalty, distinct_dice)
+            level = level or classes.level_of(self._context, classroom, source)
             style = writing_up.style(formats, level, templates, own_words, prompts)
             options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), False, replace, new)
             found = sources.gather_importing(self._context, source, study.reading(reading), options, on_error)
@@ -335,9 +336,10 @@ class Rollbook:
         game: str | None = None,
         roster: str | Path | None = None,
         encoding: str | None = None,
+        level: str | None = None,
     ) -> ClassInfo:
-        """Set up a class: its experiment and, from a spreadsheet, its students."""
-        return classes.create(self._context, name, classes.ClassSettings(dice, n, game, roster, encoding))
+        """Set up a class: its experiment, its reports' level and, from a spreadsheet, its students."""
+        return classes.create(self._context, name, classes.ClassSettings(dice, n, game, roster, encoding, level))
 
     def edit_class(
         self,
@@ -349,9 +351,11 @@ class Rollbook:
         game: str | None = None,
         roster: str | Path | None = None,
         encoding: str | None = None,
+        level: str | None = None,
     ) -> ClassInfo:
         """Change a class. A roster adds the students who are new, and a game of "" drops the game."""
-        return classes.change(self._context, name, classes.ClassSettings(dice, n, game, roster, encoding), new_name)
+        settings = classes.ClassSettings(dice, n, game, roster, encoding, level)
+        return classes.change(self._context, name, settings, new_name)
 
     def list_classes(self) -> list[ClassInfo]:
         """Every class."""

@@ -1,10 +1,12 @@
 """Classes and their students."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import Connection
 
@@ -15,12 +17,15 @@ from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
 from rollbook.games.catalog import game_from_stored, load_game
 from rollbook.ingest.roster import RosterEntry, read_roster
+from rollbook.report.options import Level, ReportOptions
 from rollbook.results import ClassInfo, StudentInfo
 from rollbook.rolls import check_planned
 from rollbook.store import classrooms, sessions, students
 from rollbook.store.classrooms import Classroom
 from rollbook.store.sessions import StoredSession
 from rollbook.store.students import Student
+
+USUAL_LEVEL = "standard"
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class ClassSettings:
     game: str | None = None
     roster: str | Path | None = None
     encoding: str | None = None
+    level: str | None = None
 
 
 def create(context: Context, name: str, settings: ClassSettings) -> ClassInfo:
@@ -67,6 +73,8 @@ def _columns(settings: ClassSettings) -> dict[str, object]:
             raise UsageError(f"That game is played with {columns['dice']}, not {dice}. Leave out the dice or the game.")
     if settings.n is not None:
         columns["planned_rolls"] = check_planned(settings.n)
+    if settings.level:
+        columns["level"] = ReportOptions(cast(Level, settings.level)).level
     return columns
 
 
@@ -103,6 +111,17 @@ def show(context: Context, name: str) -> ClassInfo:
         return describe(connection, lookup.find_classroom(connection, name))
 
 
+def level_of(context: Context, classroom: str | None, sources: Sequence[object] = ()) -> str:
+    """The level of the class named, or else of the one class that the sessions among `sources` are in."""
+    ids = [int(str(source)) for source in sources if re.fullmatch("[0-9]{1,18}", str(source))]
+    if classroom is None and ids and context.database.exists():
+        with context.database.reading() as connection:
+            named = {stored.classroom for each in ids if (stored := sessions.get(connection, each))}
+        classroom = named.pop() if len(named) == 1 else None
+    found = lookup.peek_classroom(context.database, classroom)
+    return (found and found.level) or USUAL_LEVEL
+
+
 def list_classes(context: Context) -> list[ClassInfo]:
     if not context.database.exists():
         return []
@@ -117,7 +136,8 @@ def describe(connection: Connection, classroom: Classroom) -> ClassInfo:
         handed_in[stored.student_id].append(stored)
     game = game_from_stored(classroom.game).name if classroom.game else None
     infos = tuple(_describe_student(student, members, handed_in, classroom) for student in members)
-    return ClassInfo(classroom.name, classroom.code, classroom.dice, classroom.planned_rolls, game, infos)
+    level = classroom.level or USUAL_LEVEL
+    return ClassInfo(classroom.name, classroom.code, classroom.dice, classroom.planned_rolls, game, infos, level)
 
 
 def _describe_student(

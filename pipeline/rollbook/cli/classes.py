@@ -21,6 +21,11 @@ _settings = options.together(
     options.game,
     click.option("--roster", type=options.PATH, metavar="FILE", help="A spreadsheet of the students' names."),
     options.encoding,
+    click.option(
+        "--level",
+        type=click.Choice(["basic", "standard", "advanced"], case_sensitive=False),
+        help="How much statistics the class's reports and worksheets show.",
+    ),
 )
 _in_class = click.option("--class", "classroom", metavar="NAME", required=True, help="The student's class.")
 
@@ -183,6 +188,7 @@ def _saved(book: Rollbook, terminal: Terminal, info: ClassInfo) -> None:
 
 def _headline(info: ClassInfo) -> str:
     facts = [counted(len(info.students), "student"), info.dice, info.n and f"{info.n:,} rolls each", info.game]
+    facts.append(info.level != "standard" and f"{info.level} level")
     return f"{info.name}: {', '.join(str(fact) for fact in facts if fact)}. Join code {info.code}."
 
 

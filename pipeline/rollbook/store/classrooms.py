@@ -24,6 +24,7 @@ class Classroom:
     recording_open: bool
     allows_virtual: bool
     theory_revealed: bool
+    level: str | None  # none means standard
 
 
 def create(connection: Connection, name: str) -> Classroom:

@@ -25,7 +25,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 VERSION_TABLE = "rollbook_version"
 LARGEST_ID = 2**31 - 1
 
@@ -78,6 +78,7 @@ classrooms = Table(
     Column("theory_revealed", Boolean, nullable=False, server_default=false()),
     Column("created_at", DateTime, nullable=False, default=now),
     Column("shown_at", DateTime, nullable=False, default=now),  # when its code was last on the teacher's screen
+    Column("level", Text),  # none means standard
     CheckConstraint("name <> ''", "named"),
     CheckConstraint("planned_rolls > 0", "planned_rolls"),
     sqlite_autoincrement=True,

@@ -105,6 +105,7 @@ def _settings() -> Iterator[dict[str, Any]]:
             yield {
                 "dice": forms.text("dice") or None,
                 "n": forms.number("n"),
+                "level": forms.text("level") or None,
                 "game": forms.game(folder),
                 "roster": _roster(folder),
             }

@@ -1,0 +1,11 @@
+"""A class's level."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.add_column("classrooms", sa.Column("level", sa.Text(), nullable=True))
