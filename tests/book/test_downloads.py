@@ -17,6 +17,8 @@ ROSTER = """ID,Name
 4108,Emma Stone
 4109,Emma Strong
 4110,An Na
+4111,"King, Martin, Jr."
+4112,Martin King
 """
 
 
@@ -57,7 +59,10 @@ def question(book):
         ("naan_4110_558810_like Ben Okafor's", None, "4110"),
         ("strongemma_4109_558809_log", "Emma", "4109"),
         ("李明_7707_assignsubmission_file_/Book1", None, "4107"),
-        ("Sam Lee_4105_assignsubmission_file/Book1", None, "4105"),
+        ("Emma Stone_4109_assignsubmission_file_Book1", None, "4108"),
+        ("kingmartinjr_4111_558811_dice", None, "4111"),
+        ("kingjrmartin_9999_558811_dice", None, "4111"),
+        ("kingmartin_4112_558812_dice", None, "4112"),
         ("Submitted files/Ben Okafor/Dice lab/Version 1/Book1", None, "4101"),
         ("Dice lab - 李明", None, "4107"),
         ("Dice lab - Emma Stone", "emma s.", "4108"),
@@ -76,6 +81,7 @@ def test_a_download_is_matched_with_no_question(school, path, inside, school_id)
     ("path", "inside", "choices"),
     [
         ("leesam_9999_558806_dice", None, ["Sam Lee (4105)", "Sam Lee (4106)", "A new student"]),
+        ("Sam Lee_4105_assignsubmission_file/Book1", None, ["Sam Lee (4105)", "Sam Lee (4106)", "A new student"]),
         ("okaforbenji_9999_558801_dice", None, ["Ben Okafor", "A new student"]),
         ("okaforben_4101_558801_dice", "Emma Stone", ["Ben Okafor", "Emma Stone"]),
         ("okaforben_4101_558801_dice", "Zoe", ["Ben Okafor", "Zoë O'Neil", "A new student"]),
@@ -115,11 +121,68 @@ def test_only_the_last_attempt_in_teams_counts(book):
     assert (session.student, totals_of(book, session.id)) == ("Ben Okafor", some_totals(10))
 
 
-def test_with_no_roster_the_systems_numbers_keep_namesakes_apart(book):
-    for path in ("Sam Lee_7705_assignsubmission_file/a", "Sam Lee_7706_assignsubmission_file/b"):
+def students_of(book):
+    return {each.name: each.n for each in book.show_class("7B").students}
+
+
+def test_with_no_roster_canvas_ids_keep_namesakes_apart(book):
+    for path in ("leesam_7705_558801_a", "leesam_7706_558802_b"):
         hand_in(path)
     assert handed_in(book) == handed_in(book) == (["7705", "7706"], [])
-    assert [student.name for student in book.show_class("7B").students] == ["Sam Lee", "Sam Lee"]
+
+
+@pytest.mark.parametrize("form", ["{}_{}_assignsubmission_file/Book1", "{}_{}_assignsubmission_file_Book1"])
+def test_a_second_moodle_assignment_has_other_numbers_and_the_same_students(book, form):
+    for first in (7705, 8811):
+        for number, name in enumerate(["Ann Lee", "Ben Ray"], first):
+            write_totals(f"{first}/{form.format(name, number)}.csv", some_totals(number))
+        book.import_files(str(first), classroom="7B")
+    assert students_of(book) == {"Ann Lee": 60, "Ben Ray": 60}
+    assert [each.school_id for each in book.show_class("7B").students] == [None, None]
+
+
+@pytest.mark.parametrize("name", ["Sam Lee", "Participant"])
+def test_moodles_namesakes_are_kept_apart_and_asked_about_in_the_next_assignment(book, name):
+    for number in (7705, 7706):
+        hand_in(f"{name}_{number}_assignsubmission_file/Book1")
+        write_totals(f"next/{name}_{number + 50}_assignsubmission_file/Book1.csv", some_totals(number))
+    assert handed_in(book) == handed_in(book) == ([None, None], [])
+    first, second = book.import_files("next", classroom="7B", on_error=lambda error: None).failed
+    assert students_of(book) == {f"{name} (7705)": 30, f"{name} (7706)": 30}
+    answers = [first.error.choices[0].options["match"], second.error.choices[1].options["match"]]
+    book.import_files("next", classroom="7B", match=answers)
+    assert students_of(book) == {f"{name} (7705)": 60, f"{name} (7706)": 60}
+
+
+@pytest.mark.parametrize(
+    ("working", "submitted"), [("Working files", "Submitted files"), ("Arbeitsdateien", "Übermittelte Dateien")]
+)
+def test_drafts_in_teams_do_not_count_and_whoever_has_only_a_draft_is_named(sqlite_db, working, submitted):
+    for name in ("Ann Lee", "Ben Ray"):
+        hand_in(f"Student Work/{working}/{name}/Dice lab/log")
+    write_totals(f"in/Student Work/{submitted}/Ann Lee/Dice lab/Version 1/log.csv", some_totals(1, 40))
+    said = []
+    with Rollbook(sqlite_db, notify=said.append) as book:
+        book.import_files("in", classroom="7B")
+        assert students_of(book) == {"Ann Lee": 40}
+    assert said[0].endswith("they were not read. Nothing else was handed in by Ben Ray.")
+
+
+@pytest.mark.parametrize(
+    ("folder", "paths"),
+    [
+        ("in", ["Working files/Ann Lee/Cubes/log", "Working files/Ben Ray/Week 2/log"]),
+        ("in/Working files", ["Working files/Ann Lee/Cubes/log", "Working files/Ben Ray/Week 2/log"]),
+        ("in", ["Ann Lee/Fun with cubes/log", "Ben Ray/Fun with cubes/log"]),
+        ("in", ["Ann Lee/Dice lab/log", "Ben Ray/log"]),
+        ("in", ["Week 1/Ann Lee/log", "Week 2/Ben Ray/log"]),
+    ],
+)
+def test_an_assignments_folder_is_no_student(book, folder, paths):
+    for path in paths:
+        hand_in(path)
+    book.import_files(folder, classroom="7B")
+    assert students_of(book) == {"Ann Lee": 30, "Ben Ray": 30}
 
 
 def test_erasing_leaves_no_trace_of_a_download_name(school, sqlite_db):

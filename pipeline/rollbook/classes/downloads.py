@@ -1,37 +1,116 @@
 """What the names in a school system's download of hand-ins say about who handed them in."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from pathlib import PurePath
+from itertools import pairwise
+from pathlib import PurePath, PurePosixPath
 from typing import NamedTuple, TypeVar
 
 from rollbook.classes import names
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
 
-_SENDERS = [
-    re.compile(r"(?P<name>.+?) (?P<number>\d+) assignsubmission\b"),  # Moodle
-    # Canvas: the name in small letters as one word, the student's number, then the file's.
-    re.compile(r"(?P<name>[^\W\dA-Z]+(?:-[^\W\dA-Z]+)*) (?:LATE |late )?(?P<number>\d{3,}) \d{5,} "),
-]
+# Moodle's number belongs to one assignment. It tells namesakes apart within a download, and is no student's id.
+_MOODLE = re.compile(r"(?P<name>.+?) (?P<place>\d+) assignsubmission\b")
+_MOODLE_NAMESAKE = re.compile(r"(?P<name>.+) \((?P<place>\d+)\), one of (?P<among>\d{1,5})$")
+# Canvas: the name in small letters as one word, the student's number, then the file's.
+_CANVAS = re.compile(r"(?P<name>[^\W\dA-Z]+(?:-[^\W\dA-Z]+)*) (?:LATE |late )?(?P<number>\d{3,}) \d{5,} ")
 _TITLE_WORD = re.compile(
     r"dice|die|rolls?|rolling|labs?|logs?|craps|street|chicago|probability|statistics|experiment|data|results|tally"
     r"|sheet|spreadsheet|worksheet|homework|assignment|project|activity|report|template|maths?|unit|copy|final|\d*d\d+"
 )
 _TITLE_FILLER = re.compile(r"\d+|the|my|of|and|with|two")
-_TEAMS_VERSION = re.compile(r"Version (\d{1,4})")
+_TEAMS_VERSION = re.compile(r"Versi(?:on|ón|one|e) (\d{1,4})")
+_TEAMS_DRAFTS, _TEAMS_SUBMITTED = "working files", "submitted files"
 
 
 class Sender(NamedTuple):
+    """`number` is Canvas's id for the student. `place` is Moodle's number, and `among` counts the namesakes there."""
+
     name: str
-    number: str
+    number: str | None = None
+    place: str | None = None
+    among: int = 1
+
+    @property
+    def label(self) -> str:
+        """The name under which to list a student who is new to a class with no roster."""
+        return f"{self.name} ({self.place})" if self.among > 1 else self.name
+
+    def may_be(self, listed: str) -> bool:
+        """Whether a student has this name, perhaps with the label of an earlier download."""
+        return names.words(re.sub(r" \(\d+\)$", "", listed)) == names.words(self.name)
 
 
 def sender(file_name: str) -> Sender | None:
     """The student whom Canvas or Moodle put at the start of a file's or a folder's name."""
     spaced = file_name.replace("_", " ")
-    found = next(filter(None, (pattern.match(spaced) for pattern in _SENDERS)), None)
-    return Sender(found["name"], found["number"]) if found else None
+    if found := _MOODLE_NAMESAKE.match(spaced):
+        return Sender(found["name"], place=found["place"], among=int(found["among"]))
+    if found := _MOODLE.match(spaced):
+        return Sender(found["name"], place=found["place"])
+    return Sender(found["name"], found["number"]) if (found := _CANVAS.match(spaced)) else None
+
+
+class Download:
+    """The logs in one folder: which of them count, and the name that each one's path gives its student."""
+
+    def __init__(self, title: str, logs: Sequence[PurePosixPath]) -> None:
+        self._title = title
+        self.drafts = _drafts(logs)
+        self._logs = latest_versions([log for log in logs if log not in self.drafts])
+        self._in_subfolder = Counter(log.parent for log in self._logs)
+        self._stems = Counter(log.stem.casefold() for log in self._logs)
+        self._folder_names = {parent.name for parent in self._in_subfolder}
+        self.authors = _told_apart({log: self._author(log) for log in self._logs})
+
+    @property
+    def with_only_drafts(self) -> list[str]:
+        return sorted(set(self.drafts.values()) - set(self.authors.values()))
+
+    def _author(self, log: PurePosixPath) -> str:
+        within = log if _TEAMS_VERSION.fullmatch(log.parent.name) else PurePosixPath(self._title, log)
+        if given := student_folder(within):
+            return given
+        # School systems give each student a folder, in which the file may have any name.
+        if sender(log.stem) or not log.parent.name:
+            return log.stem
+        if self._in_subfolder[log.parent] > 1 and self._stems[log.stem.casefold()] == 1:
+            return log.stem
+        # `Ann Lee/Dice lab/Book1`: the inner folder is the assignment's.
+        everyone_has_it = len(self._folder_names) == 1 < len(self._in_subfolder)
+        is_assignment = len(log.parts) > 2 and (everyone_has_it or _is_title(log.parent.name))
+        return log.parts[-3] if is_assignment else log.parent.name
+
+
+def _drafts(logs: Sequence[PurePosixPath]) -> dict[PurePosixPath, str]:
+    """The files in Teams' `Working files`, each with its student, if `Submitted files` stands beside it."""
+    submitted = {folder for log in logs for folder in log.parents if folder.name.casefold() == _TEAMS_SUBMITTED}
+    beside = {folder.parent for folder in submitted}
+    # In another language, the drafts' folder is known by having the same `Student/Assignment` with no versions.
+    versioned = {(log.parents[4], *log.parts[-4:-2]) for log in logs if _version(log) and len(log.parts) > 4}
+    roots = {log.parents[2] for log in logs if len(log.parts) > 3 and (log.parents[3], *log.parts[-3:-1]) in versioned}
+    roots -= submitted | {log.parents[3] for log in logs if _version(log)}
+    return {
+        log: log.relative_to(folder).parts[0]
+        for log in logs
+        for folder in log.parents
+        if folder in roots or (folder.name.casefold() == _TEAMS_DRAFTS and folder.parent in beside)
+    }
+
+
+def _told_apart(authors: dict[PurePosixPath, str]) -> dict[PurePosixPath, str]:
+    """Marks Moodle's namesakes as such, since each file is matched alone. In blind marking, all are `Participant`."""
+    senders = {log: found for log, author in authors.items() if (found := sender(author)) and found.place}
+    places: dict[tuple[str, ...], set[str | None]] = defaultdict(set)
+    for each in senders.values():
+        places[names.words(each.name)].add(each.place)
+    return authors | {
+        log: f"{each.name} ({each.place}), one of {among}"
+        for log, each in senders.items()
+        if (among := len(places[names.words(each.name)])) > 1
+    }
 
 
 def without_title(file_name: str) -> str:
@@ -53,6 +132,9 @@ def student_folder(file: PurePath) -> str | None:
     """The folder that Teams or Moodle made for the student, if the file is in one."""
     if _version(file):
         return file.parts[-4]
+    for folder, inside in pairwise(file.parts[:-2]):
+        if folder.casefold() in (_TEAMS_DRAFTS, _TEAMS_SUBMITTED):
+            return inside
     return next((folder for folder in file.parts[:-1] if sender(folder)), None)
 
 

@@ -13,6 +13,7 @@ LONGEST_NAME = 100
 LONGEST_NOTE = 200
 _ALIKE = 0.8
 _SHORTEST_JOINED = 6
+_SUFFIXES = ("jr", "sr", "ii", "iii", "iv")
 
 # Pasted names carry these. A joiner is kept inside a word, where Persian and Indian scripts need it.
 _INVISIBLE = re.compile(
@@ -84,8 +85,17 @@ def stands_in(listed: tuple[str, ...], written: Collection[str]) -> bool:
         return listed[0] in written and unicodedata.east_asian_width(listed[0][0]) == "W"
     # A short name run together, such as `anna` for An Na, may be a part of someone else's.
     may_be_joined = len(written) == 1 or len("".join(listed)) >= _SHORTEST_JOINED
-    joined = ["".join(listed[at:] + listed[:at]) for at in range(len(listed))] if may_be_joined else []
+    joined = _run_together(listed) if may_be_joined else []
     return all(word in written for word in listed) or any(each in written for each in joined)
+
+
+def _run_together(name: tuple[str, ...]) -> list[str]:
+    """From each of its words round. A suffix may stay last, as Canvas makes `kingmartinjr` of "King, Martin, Jr."."""
+    bare = tuple(word for word in name if word not in _SUFFIXES)
+    suffix = "".join(word for word in name if word in _SUFFIXES)
+    return [
+        "".join(each[at:] + each[:at]) + end for each, end in {(name, ""), (bare, suffix)} for at in range(len(each))
+    ]
 
 
 def is_short_for(written: tuple[str, ...], listed: tuple[str, ...]) -> bool:

@@ -9,6 +9,7 @@ from rollbook.errors import DataError, Problem
 from rollbook.ingest.roster_words import FIRST, HEADING, ID, LAST, NAME, NOT_THE_STUDENT, ROLE, STAFF, tokens
 from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
+from rollbook.ingest.spreadsheet.options import ReadOptions
 
 MOST_STUDENTS = 5000
 _MOST_COLUMNS = 100
@@ -46,7 +47,7 @@ def read_roster(
     path: Path, encoding: str | None = None, warn: Callable[[str], None] | None = None
 ) -> list[RosterEntry]:
     """The students on the first sheet that lists any. Two with the same name are both kept."""
-    sheets = [(grid, _rows(grid)) for grid in read_grids(path, encoding=encoding) if not grid.hidden]
+    sheets = [(grid, _rows(grid)) for grid in read_grids(path, ReadOptions(encoding=encoding)) if not grid.hidden]
     for find_plan in (_plan_from_headings, _plan_from_cells):
         for grid, rows in sheets:
             if (plan := find_plan(rows, grid)) and (entries := _entries(grid, rows, plan)):
