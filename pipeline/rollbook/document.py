@@ -65,6 +65,7 @@ class Cell:
     value: Value
     formula: str | None = None
     name: str | None = None  # letters, digits and underscores
+    shade: Literal[0, 1, 2] = 0  # picks the cell out: 1 is blue and bold, 2 is orange and italic
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +101,8 @@ class Table:
     note: str = ""
     follows_data: bool = False  # its numbers come from the data, so Excel says which of them cannot update
     spreadsheet_only: bool = False  # workings that feed formulas or charts
+    beside: bool = False  # stands to the left of the next table or chart, where there is room
+    grid: bool = False  # square cells, with the first column as headings of the rows
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -138,6 +141,8 @@ class Bars:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Markers:
+    """A point at each x. In a chart with bars, a level line across each bar's place: what the bar is set against."""
+
     label: str
     values: Numbers
     column: str | None = None
@@ -153,14 +158,14 @@ class Line:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Band:
-    """From `low` to `high`: a shaded area, or with `whiskers` an upright line at each x."""
+    """From `low` to `high`: a shaded area. In a chart with bars, a shaded box behind each bar."""
 
     label: str
     low: Numbers
     high: Numbers
     low_column: str | None = None
     high_column: str | None = None
-    whiskers: bool = False
+    whiskers: bool = False  # has no effect
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,6 +198,7 @@ class Chart:
     y_percent: bool = False
     x_log: bool = False
     follows_data: bool = True
+    beside: bool = False  # stands to the left of the next table or chart, where there is room
 
 
 @dataclass(frozen=True, slots=True)
