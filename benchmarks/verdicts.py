@@ -94,6 +94,27 @@ def print_distinct(generator, trials):
     print_table(title, ["Rolls", "False alarms", "Power"], ([f"{n:,}", rate(n, 1), rate(n, LOAD)] for n in SIZES))
 
 
+def print_loaded_face(generator, trials):
+    d20, even = Dice.parse("d20"), np.full(20, 1 / 20)
+    cases = [
+        (200, "None", even),
+        (200, "The 20 twice as often", loaded(even, -1, 2)),
+        (400, "The 20 twice as often", loaded(even, -1, 2)),
+        (200, "Half the faces up by 30%, half down", even * np.repeat([1.3, 0.7], 10)),
+    ]
+
+    def row(n, bias, chances):
+        tallies = (
+            Rolls.from_tally(d20, dict(enumerate(each, 1))) for each in generator.multinomial(n, chances, trials)
+        )
+        analyses = (analyze_session(RollSession("simulated", rolls, "virtual")) for rolls in tallies)
+        caught = np.mean([(each.fit.unusual, each.fairness.unusual) for each in analyses], axis=0)
+        return [n, bias, *(f"{share:.1%}" for share in caught)]
+
+    title = f"A d20 called unusual, {trials:,} experiments a row"
+    print_table(title, ["Rolls", "Bias", "χ² alone", "With the test of one face"], (row(*case) for case in cases))
+
+
 def milliseconds(work):
     start = time.process_time()
     work()
@@ -143,6 +164,7 @@ def main():
         "\nFor `fair` and watching, every die's highest face is loaded. For the other claims, the likeliest total is."
     )
     print_distinct(generator, trials // 10)
+    print_loaded_face(generator, trials * 3)
 
 
 if __name__ == "__main__":

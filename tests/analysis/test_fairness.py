@@ -7,10 +7,21 @@ from scipy import stats
 
 from rollbook.analysis.evidence import e_value, evidence, highest_e_value
 from rollbook.analysis.independence import dependences
+from rollbook.analysis.methods.loaded import fit_or_face_p_value
 from rollbook.analysis.methods.mean import mean_p_value
 from rollbook.analysis.session import analyze_session
 from rollbook.dice import Dice
-from tests.analysis.helpers import LAB_COUNTS, REFERENCE, close, fair_faces, fair_totals, listed, tally, with_faces
+from tests.analysis.helpers import (
+    LAB_COUNTS,
+    REFERENCE,
+    all_tallies,
+    close,
+    fair_faces,
+    fair_totals,
+    listed,
+    tally,
+    with_faces,
+)
 
 
 def kinds(session, **options):
@@ -37,9 +48,13 @@ def test_a_loaded_face_is_named():
 
 
 def test_no_face_is_named_unless_the_verdict_is_unusual():
-    analysis = analyze_session(tally("d20", [13] + [5] * 11 + [4] * 8))
-    assert analysis.row(1).p_holm < 0.06
+    analysis = analyze_session(tally("d6", [28, 15, 15, 14, 14, 14]))
+    assert analysis.row(1).p_holm < 0.05
     assert (analysis.fairness.unusual, analysis.fairness.off) == (False, ())
+
+
+def test_a_face_that_decides_the_verdict_is_named():
+    assert [off.row.name for off in analyze_session(tally("d20", [13] + [5] * 11 + [4] * 8)).fairness.off] == ["1"]
 
 
 def test_the_bias_ruled_out():
@@ -139,3 +154,25 @@ def test_rolls_needed_for_many_dice_suit_the_face_that_is_hardest_to_catch():
     n = analyze_session(with_faces("10d6", fair_faces(50, 10))).fairness.detection.rolls
     tallies = np.random.default_rng(1).multinomial(10 * n, [0.16, 0.16, 0.2, 0.16, 0.16, 0.16], 20_000)
     assert (stats.chisquare(tallies, axis=1).pvalue <= 0.05 / 3).mean() == pytest.approx(0.8, abs=0.015)
+
+
+def test_one_loaded_face_is_caught_where_chi_square_misses_it():
+    analysis = analyze_session(tally("d20", [3] * 11 + [2] * 8 + [11]))
+    assert not analysis.fit.unusual
+    any_face = 20 * stats.binom.sf(10, 60, 1 / 20)  # about 1 in 290; the second test can at most double it
+    assert any_face < analysis.fairness.p_value < 2 * any_face
+    assert [off.row.name for off in analysis.fairness.off] == ["20"]
+
+
+def test_the_test_of_one_loaded_face_keeps_its_error_rate_for_unequal_faces():
+    weights = [2, 1, 1, 3, 1, 1, 1]
+    tallies = np.array(all_tallies(6, 7))
+    chances = stats.multinomial.pmf(tallies, 6, np.array(weights) / 10)
+    p_values = np.array([fit_or_face_p_value(weights, counts)[0] for counts in tallies.tolist()])
+    for level in (0.01, 0.05, 0.2):
+        assert level / 2 < chances[p_values <= level].sum() <= level * 1.03
+
+
+def test_a_gross_load_is_not_held_to_the_simulations_reach():
+    fairness = analyze_session(tally("d20", {20: 400})).fairness
+    assert (0 < fairness.p_value < 1e-100, fairness.p_is_bound) == (True, True)

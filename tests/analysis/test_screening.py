@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from rollbook.analysis.methods.copied import Runs, same_tally_chance
-from rollbook.analysis.methods.invented import too_few_repeats, too_flat
+from rollbook.analysis.methods.invented import too_few_repeats, too_few_totals, too_flat
 from rollbook.analysis.screening import screen
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
@@ -67,7 +67,7 @@ def test_sorted_logs_get_no_order_tests():
 def test_what_the_teacher_sees():
     screening = screen([listed("2d6", ORIGINAL, student=name) for name in "AB"] + [tally("2d6", {}, "C")])
     (flag,) = screening.to_dict()["flags"]
-    assert (flag["students"], "100 of 100 totals match" in flag["reason"]) == (["A", "B"], True)
+    assert (flag["students"], "100 of 100 sums match" in flag["reason"]) == (["A", "B"], True)
     assert "not proof" in screening.caveat
     assert (screening.table.index.tolist(), screening.warnings) == (["A and B"], ('"C" has no rolls yet.',))
     with pytest.raises(UsageError):
@@ -104,3 +104,50 @@ def test_tally_tests_agree_with_listing_every_tally():
 def test_the_longest_shared_run(first, second):
     expected = max(SequenceMatcher(None, first, way).find_longest_match().size for way in (second, second[::-1]))
     assert Runs(np.array(first, dtype=np.int32)).longest_shared(Runs(np.array(second, dtype=np.int32))) == expected
+
+
+@pytest.mark.parametrize(
+    ("totals", "kind", "words"),
+    [
+        ([7] * 100, "few-totals", "only 1 of the 11 sums (7)"),
+        (np.random.default_rng(1).integers(6, 9, 100), "few-totals", "only 3 of the 11 sums (6 to 8)"),
+        ([12] * 30, "few-totals", "only 1 of the 11 sums (12)"),
+        (np.tile([7, 4, 9, 6, 8, 2, 7, 10, 5, 8, 8, 11, 3, 6, 7, 9, 12, 5, 6, 7], 5), "pasted", "run of 40 sums"),
+        (
+            np.random.default_rng(1).permutation([12] * 30 + [*ORIGINAL[ORIGINAL < 12][:70]]),
+            "rare-total",
+            "12 came up 30",
+        ),
+    ],
+)
+def test_blatant_logs_are_caught_and_called_what_they_are(totals, kind, words):
+    assert flags(listed("2d6", totals, "A")) == [(("A",), kind)]
+    assert words in screen([listed("2d6", totals)]).flags[0].reason
+
+
+def test_copiers_are_one_group_even_when_linked_in_a_chain():
+    other = fair_totals(100, 103)
+    logs = {"A": ORIGINAL, "B": other, "C": np.concatenate([ORIGINAL[:50], other[50:]]), "D": ORIGINAL}
+    logs |= {"E": fair_totals(100, 104), "F": fair_totals(100, 104)}
+    found = screen([listed("2d6", log, student=name, student_id=ord(name) - 64) for name, log in logs.items()]).flags
+    assert [("".join(flag.students), flag.student_ids, flag.shared) for flag in found] == [
+        ("ABCD", (1, 2, 3, 4), True),
+        ("EF", (5, 6), True),
+    ]
+
+
+def test_the_bound_on_few_totals_holds_for_every_run():
+    runs = np.array(list(product(range(3), repeat=8)))
+    chances, different = CHANCES[runs].prod(axis=1), np.array([len(set(run)) for run in runs])
+    assert all(chances[different <= most].sum() <= too_few_totals(LOPSIDED, 8, most) + 1e-12 for most in (1, 2, 3))
+
+
+@given(st.text("12", min_size=1, max_size=20))
+def test_the_longest_recurring_run(rolls):
+    runs = [
+        rolls[start:stop]
+        for stop in range(len(rolls))
+        for start in range(stop + 1)
+        if rolls[start:stop] in rolls[stop:]
+    ]
+    assert Runs(np.array(list(map(int, rolls)), dtype=np.int32)).longest_recurring() == max(map(len, runs))

@@ -7,11 +7,13 @@ from scipy import stats
 
 from rollbook.analysis.hypotheses import parse_claim
 from rollbook.analysis.session import analyze_session
+from rollbook.analysis.study import analyze_sessions
 from rollbook.book.studying import Study
+from rollbook.classes.sources import Gathered
 from rollbook.dice import Dice
-from rollbook.errors import UsageError
+from rollbook.errors import RollbookError, UsageError
 from rollbook.games.catalog import load_game
-from tests.analysis.helpers import LAB_COUNTS, close, tally
+from tests.analysis.helpers import LAB_COUNTS, close, listed, tally, with_faces
 
 CRAPS, TWO_DICE = load_game("craps"), Dice.parse("2d6")
 
@@ -124,3 +126,73 @@ def test_a_group_can_be_called_by_its_label():
 def test_a_mistyped_claim_is_refused_before_any_rolls_are_read(game, text):
     with pytest.raises(UsageError, match="The valid hypotheses are fair"):
         Study.of(game, (text,), 1, None, None, False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "canonical"),
+    [
+        ("The dice are fair.", "fair"),
+        ("I think that this die is fair", "fair"),
+        ("7 > 6", "7>6"),
+        ("6<7", "7>6"),
+        ("A point is more likely than a win", "point>win"),
+        ("7 is the most likely", "most-likely:7"),
+        ("Doubles = 1/6", "doubles=1/6"),
+        ("P(double) = 1 in 6", "doubles=1/6"),
+        ("evens=50%", "even=1/2"),
+        ("doubles>7", "doubles>7"),
+    ],
+)
+def test_everyday_claims(typed, canonical):
+    assert str(parse_claim(typed, TWO_DICE, CRAPS)) == canonical
+
+
+@pytest.mark.parametrize(
+    ("typed", "dice", "why"),
+    [
+        ("the dice are not fair", "2d6", "not a hypothesis"),
+        ("7 is not the most likely", "2d6", "not a hypothesis"),
+        ("7>=6", "2d6", "not a hypothesis"),
+        ("7>6>5", "2d6", "not a hypothesis"),
+        ("7>7", "2d6", "one roll can give both"),
+        ("even>6", "2d6", "one roll can give both"),
+        ("doubles=1/6", "3d6", "need two dice"),
+        ("odd=1/2", "d:2,4,6", "chance plays no part"),
+    ],
+)
+def test_a_claim_that_would_be_misread_is_refused(typed, dice, why):
+    with pytest.raises(UsageError, match=why):
+        parse_claim(typed, Dice.parse(dice))
+
+
+def test_one_outcome_against_another_ignores_the_rest():
+    found = verdict("7>6", {6: 5, 7: 16, 8: 60})
+    assert (found.theory, found.data) == ("true", "support")
+    assert found.p_value == close(stats.binomtest(16, 21).pvalue)
+    assert [verdict(claim, {6: 5, 7: 16}).theory for claim in ("6>7", "6>8", "6>5")] == ["false", "false", "true"]
+    assert verdict("6>7", {6: 5, 7: 16}).data == "against"
+
+
+def test_even_and_doubles_are_counted():
+    even = verdict("even=1/2")
+    assert (even.theory, even.row.count) == ("true", 1 + 13 + 14 + 13 + 8 + 5)
+    analysis = analyze_session(with_faces("d4+d6", [[1, 1], [1, 3], [4, 4], [2, 6]]), None, ["doubles=1/6"])
+    (doubles,) = analysis.hypotheses
+    assert (doubles.theory, doubles.row.count, doubles.row.ways) == ("true", 2, 4)
+
+
+def test_doubles_are_never_guessed_from_sums():
+    sums, faces = tally("2d6", LAB_COUNTS), with_faces("2d6", [[1, 1]])
+    with pytest.raises(RollbookError, match="both faces"):
+        analyze_sessions([sums], None, ["doubles=1/6"])
+    study = analyze_sessions([sums, faces], None, ["doubles=1/6"])
+    assert [str(each.hypotheses[0].claim) for each in study.sessions] == ["fair", "doubles=1/6"]
+    assert 'doubles=1/6 was not tested for "tally"' in study.warnings[0]
+
+
+def test_players_apply_to_a_session_stored_as_chicago():
+    study = Study.of(None, (), 2, None, None, False)
+    assert study.analyze(Gathered((listed("2d6", [7] * 44, game="chicago"),))).sessions[0].replay.games == 2
+    for game in (None, "craps"):
+        with pytest.raises(UsageError, match="for Chicago"):
+            study.analyze(Gathered((listed("2d6", [7], game=game),)))

@@ -11,6 +11,7 @@ from rollbook.analysis.faces import FaceTable, die_distribution, face_table
 from rollbook.analysis.fit import Fit
 from rollbook.analysis.independence import dependences
 from rollbook.analysis.methods.binomial import ALPHA, clopper_pearson, holm
+from rollbook.analysis.methods.loaded import FEWEST_FACES, fit_or_face_p_value
 from rollbook.analysis.methods.mean import mean_p_value
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.power import Detection, detections
@@ -31,6 +32,7 @@ class Check:
     p_value: float
     p_holm: float
     p_is_bound: bool
+    with_top_face: bool = False  # the p-value takes in the most excessive face as well as χ²
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,11 @@ class Fairness:
 def fairness_of(
     rolls: Rolls, totals: Sequence[OutcomeRow], fit: Fit, faces: Sequence[FaceTable], *, distinct_dice: bool
 ) -> Fairness:
-    checks = [_fit_check("totals", "Totals", fit)]
+    checks = [_fit_check("totals", "Totals", fit, totals if rolls.dice.count == 1 else ())]
     if fit.tails and rolls.dice.count > 1:
         p_value, is_bound = mean_p_value(rolls.dice.distribution, rolls.counts)
         checks.append(Check("mean", "Mean total", mean_total(rolls.counts), p_value, p_value, is_bound))
-    checks += [_fit_check("faces", f"Faces of the {table.die}", table.fit) for table in faces]
+    checks += [_fit_check("faces", f"Faces of the {table.die}", table.fit, table.rows) for table in faces]
     tables: dict[str | None, Sequence[OutcomeRow]] = {table.die: table.rows for table in faces} or {None: totals}
     bias = max(_bias_ruled_out(rows, sum(map(len, tables.values()))) for rows in tables.values())
     if distinct_dice and faces:
@@ -78,7 +80,7 @@ def fairness_of(
         p_is_bound=strongest.p_is_bound,
         unusual=unusual,
         basis="faces" if faces or (rolls.dice.count == 1 and rolls.dice.is_plain_sum) else "totals",
-        off=(_off(tables) or _off({None: totals})) if unusual else (),
+        off=(_off(tables, strongest.with_top_face) or _off({None: totals}, False)) if unusual else (),
         bias_ruled_out=bias,
         detection=quoted[0 if quoted[0].fair_chance >= COMMON_OUTCOME else 1],
         detections=quoted,
@@ -89,8 +91,13 @@ def mean_total(counts: Mapping[int, int]) -> float:
     return sum(total * count for total, count in counts.items()) / sum(counts.values())
 
 
-def _fit_check(kind: CheckKind, label: str, fit: Fit) -> Check:
-    return Check(kind, label, fit.chi_square, fit.p_value, fit.p_value, fit.p_is_bound)
+def _fit_check(kind: CheckKind, label: str, fit: Fit, faces: Sequence[OutcomeRow]) -> Check:
+    if len(faces) < FEWEST_FACES:
+        return Check(kind, label, fit.chi_square, fit.p_value, fit.p_value, fit.p_is_bound)
+    p_value, is_bound = fit_or_face_p_value([row.ways for row in faces], [row.count for row in faces])
+    if is_bound:  # χ² may say more than the simulation can
+        p_value = min(p_value, 2 * fit.p_value)
+    return Check(kind, label, fit.chi_square, p_value, p_value, is_bound, with_top_face=True)
 
 
 def _distinct_checks(rolls: Rolls, tables: dict[str | None, Sequence[OutcomeRow]]) -> list[Check]:
@@ -101,7 +108,7 @@ def _distinct_checks(rolls: Rolls, tables: dict[str | None, Sequence[OutcomeRow]
         if rolls.dice.faces.count(sides) > 1:
             table = face_table(sides, faces[:, [index]])
             tables[f"die {index + 1}"] = table.rows
-            checks.append(_fit_check("die", f"Die {index + 1}", table.fit))
+            checks.append(_fit_check("die", f"Die {index + 1}", table.fit, table.rows))
     for pair in dependences(faces):
         label = f"Dice {pair.first} and {pair.second} independent"
         checks.append(Check("independence", label, pair.chi_square, pair.p_value, pair.p_value, pair.p_is_bound))
@@ -114,6 +121,12 @@ def _bias_ruled_out(rows: Sequence[OutcomeRow], intervals: int) -> float:
     return float(np.maximum(fair - low, high - fair).max())
 
 
-def _off(tables: Mapping[str | None, Sequence[OutcomeRow]]) -> tuple[OffOutcome, ...]:
-    off = [OffOutcome(die, row) for die, rows in tables.items() for row in rows if row.p_holm <= ALPHA]
+def _off(tables: Mapping[str | None, Sequence[OutcomeRow]], excess_tested: bool) -> tuple[OffOutcome, ...]:
+    """Where the verdict's own test looked for an excess, that side gets the whole of the error rate."""
+    off = [
+        OffOutcome(die, row)
+        for die, rows in tables.items()
+        for row in rows
+        if row.p_holm <= (2 * ALPHA if excess_tested and row.difference > 0 else ALPHA)
+    ]
     return tuple(sorted(off, key=lambda outcome: (outcome.row.p_value, -abs(outcome.row.residual))))

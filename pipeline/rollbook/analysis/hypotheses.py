@@ -5,71 +5,106 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from rollbook.dice import Dice
+from rollbook.analysis.events import DOUBLES, EVENTS, event_ways, totals_in
+from rollbook.dice import PLAIN_KEYS, Dice
 from rollbook.errors import UsageError
 from rollbook.games.amounts import exact_number
 from rollbook.games.game import Game
 from rollbook.rolls import describe_values
 
-_FORMS = "The valid hypotheses are fair, most-likely:X and X=2/9 (or another chance), where X is"
-_RANKING = re.compile(r"most[-_ ]?likely ?: ?(.*)")
+LONGEST_CLAIM = 400  # characters
+
+Kind = Literal["fair", "most-likely", "more-likely", "value"]
+
+_FORMS = (
+    "The valid hypotheses are fair, most-likely:X and X=2/9 (or another chance), or X>Y for X being likelier than Y "
+    "(put that in quotes in a terminal). X and Y are even, odd, doubles,"
+)
+_SPELLINGS: tuple[tuple[Kind, str], ...] = (
+    ("fair", r"(?:(?:the |my |our |this |these )?(?:die|dice) (?:is|are) )?fair(?: die| dice)?"),
+    ("most-likely", r"most[-_ ]?likely ?[: ] ?(?P<x>.*)"),
+    ("most-likely", r"(?P<x>.+) (?:is|are) (?:the )?most likely(?: sum| total| face| outcome)?"),
+    ("more-likely", r"(?P<x>[^<>=]+)(?:>| (?:is|are) (?:more likely|likelier) than )(?P<y>[^<>=]+)"),
+    ("more-likely", r"(?P<y>[^<>=]+)(?:<| (?:is|are) less likely than )(?P<x>[^<>=]+)"),
+    ("value", r"(?P<x>[^<>=]*)=(?P<y>.*)"),
+)
+_OTHER_NAMES = {"double": DOUBLES, "evens": "even", "odds": "odd"}
 
 
 @dataclass(frozen=True)
 class Claim:
-    kind: Literal["fair", "most-likely", "value"]
-    outcome: str | None = None  # a total or a group's name
-    is_group: bool = False
+    kind: Kind
+    outcome: str | None = None  # a total, a group's name or an event's
     value: Fraction | None = None
+    rival: str | None = None  # what `outcome` is said to be more likely than
 
     def __str__(self) -> str:
         if self.kind == "value":
             return f"{self.outcome}={self.value}"
+        if self.kind == "more-likely":
+            return f"{self.outcome}>{self.rival}"
         return "fair" if self.kind == "fair" else f"most-likely:{self.outcome}"
 
 
 def parse_claim(text: str, dice: Dice, game: Game | None = None) -> Claim:
     """`str()` of the result is the one way of writing this claim."""
-    words = " ".join(text.casefold().split())
     try:
-        if words == "fair":
-            return Claim("fair")
-        if ranking := _RANKING.fullmatch(words):
-            return Claim("most-likely", *_outcome(ranking[1], dice, game))
-        outcome, equals, value = words.partition("=")
-        if not equals:
-            raise ValueError("that is not a hypothesis")
-        return Claim("value", *_outcome(outcome.strip(), dice, game), _chance(value.strip()))
+        kind, first, second = _parts(text)
+        if kind == "fair":
+            return Claim(kind)
+        outcome = _outcome(first, dice, game)
+        if kind == "more-likely":
+            rival = _outcome(second, dice, game)
+            if set(totals_in(outcome, dice, game)) & set(totals_in(rival, dice, game)):
+                raise ValueError("one roll can give both, so compare two that cannot happen together")
+            return Claim(kind, outcome, rival=rival)
+        return Claim(kind, outcome, _chance(second) if kind == "value" else None)
     except ValueError as reason:
         raise UsageError(f'Cannot test "{text[:60]}": {reason}. {_valid_claims(dice, game)}') from None
 
 
 def check_form(text: str) -> None:
     """Refuses what is no hypothesis for any dice or game, so that it can be done before any rolls are read."""
-    words = " ".join(text.casefold().split())
-    if words != "fair" and "=" not in words and not _RANKING.fullmatch(words):
+    try:
+        _parts(text)
+    except ValueError as reason:
         where = "a total of the dice, or one of a game's groups, such as win, lose or point"
-        raise UsageError(f'Cannot test "{text[:60]}": that is not a hypothesis. {_FORMS} {where}.')
+        raise UsageError(f'Cannot test "{text[:60]}": {reason}. {_FORMS} {where}.') from None
 
 
-def _outcome(name: str, dice: Dice, game: Game | None) -> tuple[str, bool]:
+def _parts(text: str) -> tuple[Kind, str, str]:
+    words = " ".join(text.translate(PLAIN_KEYS).casefold().split()).rstrip(".!")
+    words = re.sub(r"^i (think|predict) (that )?", "", words)
+    for kind, spelling in _SPELLINGS if len(words) <= LONGEST_CLAIM else ():
+        if found := re.fullmatch(spelling, words):
+            return kind, found.groupdict().get("x", "").strip(), found.groupdict().get("y", "").strip()
+    raise ValueError("that is not a hypothesis")
+
+
+def _outcome(name: str, dice: Dice, game: Game | None) -> str:
     groups = game.groups if game else ()
-    for group in groups:
-        if name == group.name.casefold():
-            return group.name, True
-    total = exact_number(name)
+    bare = re.sub(r"^p ?\( ?(.*?) ?\)$|^(?:an?|the) ", r"\1", name)  # P(7), a point
+    for spelt in (name, bare):
+        named = [group for group in groups if spelt == group.name.casefold()]
+        labelled = [group for group in groups if spelt == group.label.casefold() and exact_number(spelt) is None]
+        if len(named or labelled) == 1:
+            return (named or labelled)[0].name
+    if (event := _OTHER_NAMES.get(bare, bare)) in EVENTS:
+        if event == DOUBLES and dice.count != 2:
+            raise ValueError(f"doubles need two dice, and these are {dice}")
+        if not 0 < event_ways(event, dice) < dice.distribution.denominator:
+            raise ValueError(f"with {dice}, chance plays no part in that")
+        return event
+    total = exact_number(bare)
     if total is None:
-        labelled = [group for group in groups if name == group.label.casefold()]  # as the reports call it
-        if len(labelled) == 1:
-            return labelled[0].name, True
         raise ValueError(f'there is no total or group called "{name[:60]}"')
     if total not in dice.distribution.totals:
-        raise ValueError(f"{name} is not a possible total of {dice}")
-    return str(total), False
+        raise ValueError(f"{bare} is not a possible total of {dice}")
+    return str(total)
 
 
 def _chance(text: str) -> Fraction:
-    number = exact_number(text.removesuffix("%").replace(",", "."))
+    number = exact_number(text.removesuffix("%").replace(",", ".").replace(" in ", "/"))
     if number is not None and text.endswith("%"):
         number /= 100
     if number is None or not 0 < number < 1:
@@ -79,7 +114,6 @@ def _chance(text: str) -> Fraction:
 
 def _valid_claims(dice: Dice, game: Game | None) -> str:
     totals = f"a total of {dice} ({describe_values(dice.distribution.totals)})"
-    valid = f"{_FORMS} {totals}"
     if game and game.groups:
-        return f"{valid} or a group ({', '.join(group.name for group in game.groups)})."
-    return f"{valid}. Groups such as win, lose and point need a game that has them, such as --game craps."
+        return f"{_FORMS} {totals} or a group ({', '.join(group.name for group in game.groups)})."
+    return f"{_FORMS} or {totals}. Groups such as win, lose and point need a game that has them, such as --game craps."

@@ -1,7 +1,7 @@
 """For the teacher: data that is worth a second look. It never accuses or grades."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from math import comb
@@ -13,10 +13,12 @@ from rollbook.analysis.fit import fit_of
 from rollbook.analysis.frames import frame
 from rollbook.analysis.methods.binomial import SMALLEST_P, at_least
 from rollbook.analysis.methods.copied import Runs, same_tally_chance, shared_run_bound, telling_run
-from rollbook.analysis.methods.invented import count_repeats, repeat_chance, too_few_repeats, too_flat
+from rollbook.analysis.methods.invented import count_repeats, repeat_chance, too_few_repeats, too_few_totals, too_flat
+from rollbook.analysis.naming import total_word
+from rollbook.analysis.outcomes import value_rows
 from rollbook.analysis.session import name_of
 from rollbook.errors import RollbookError, UsageError
-from rollbook.rolls import RollSession
+from rollbook.rolls import RollSession, describe_values
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -24,20 +26,35 @@ if TYPE_CHECKING:
 RATES = (0.05, 0.01)
 SHARE_FOR_STUDENTS = 0.8  # of the error rate; the rest is for pairs
 TESTS_EACH = 3
+SHARE_FOR_BLATANT = 0.025  # of the students' share, for each of two more tests that need very little
 LIMITS = (
     "A flag cannot tell who copied from whom. Rolls made by software, a few edits, keeping the best of "
     "several tries, and copies that were shuffled and edited all escape these checks."
 )
 
-Kind = Literal["too-close", "too-flat", "few-repeats", "same-positions", "shared-run", "same-tally"]
+Kind = Literal[
+    "few-totals",
+    "pasted",
+    "too-close",
+    "too-flat",
+    "rare-total",
+    "few-repeats",
+    "same-positions",
+    "shared-run",
+    "same-tally",
+]
 
 
 @dataclass(frozen=True)
 class Flag:
+    """One student's doubtful rolls or, if `shared`, the rolls that a group has in common."""
+
     students: tuple[str, ...]
     kind: Kind
     reason: str
     p_value: float  # for this one test, before allowing for the size of the class
+    student_ids: tuple[int, ...] = ()  # of those who are stored
+    shared: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +84,10 @@ class Screening:
     def to_dict(self) -> dict[str, Any]:
         """What `screen --json` prints."""
         return {
-            "flags": [vars(flag) | {"students": list(flag.students)} for flag in self.flags],
+            "flags": [
+                vars(flag) | {"students": list(flag.students), "student_ids": list(flag.student_ids)}
+                for flag in self.flags
+            ],
             "rate": self.rate,
             "caveat": self.caveat,
             "warnings": list(self.warnings),
@@ -100,14 +120,11 @@ def screen(sessions: Sequence[RollSession], rate: float = 0.05) -> Screening:
     if not rolled:
         raise RollbookError("There are no rolls to screen. Import or record some first.")
     hand_ins = [_HandIn(session, name_of(session)) for session in rolled]
-    level = SHARE_FOR_STUDENTS * rate / (TESTS_EACH * len(rolled))
-    flags = [flag for hand_in in hand_ins for flag in _alone(hand_in, level) if flag.p_value <= level]
-    level = (1 - SHARE_FOR_STUDENTS) * rate / (TESTS_EACH * max(1, comb(len(rolled), 2)))
-    for first, second in combinations(hand_ins, 2):
-        if _should_differ(first.session, second.session):
-            # A whole copy fails all three tests, and saying so once is enough.
-            found = next((flag for flag in _together(first, second, level) if flag.p_value <= level), None)
-            flags += [found] if found else []
+    alone = {hand_in: _alone(hand_in, SHARE_FOR_STUDENTS * rate / len(rolled)) for hand_in in hand_ins}
+    flags = [flag for found in alone.values() for flag in found]
+    # A log of a few common totals matches honest classmates too often, and would bring suspicion on them.
+    varied = [hand_in for hand_in in hand_ins if all(flag.kind != "few-totals" for flag in alone[hand_in])]
+    flags += _copiers(varied, (1 - SHARE_FOR_STUDENTS) * rate / (TESTS_EACH * max(1, comb(len(rolled), 2))))
     warnings = [f'"{name_of(session)}" has no rolls yet.' for session in sessions if not session.n]
     if unordered := [f'"{hand_in.name}"' for hand_in in hand_ins if not hand_in.runs]:
         warnings.append(f"The order of the rolls is unknown for {', '.join(unordered)}, so only counts were checked.")
@@ -120,44 +137,106 @@ def _should_differ(first: RollSession, second: RollSession) -> bool:
     return first.dice == second.dice and not partners and not one_student
 
 
-def _alone(hand_in: _HandIn, level: float) -> Iterator[Flag]:
-    rolls, names = hand_in.session.rolls, (hand_in.name,)
-    distribution = rolls.dice.distribution
-    close = fit_of(distribution, rolls.counts).p_as_close
-    yield _flag(names, "too-close", "The counts are closer to theory than real rolls usually come.", close)
-    flat = too_flat(distribution, rolls.counts, level)
-    yield _flag(names, "too-flat", "The totals are spread too evenly, with more of the rare ones than dice give.", flat)
+def _alone(hand_in: _HandIn, allowance: float) -> list[Flag]:
+    """A blatant fault fails the finer tests too, and they would describe it wrongly."""
+    level = SHARE_FOR_BLATANT * allowance
+    if blatant := next((flag for flag in _blatant(hand_in, level) if flag.p_value <= level), None):
+        return [blatant]
+    level = (1 - 2 * SHARE_FOR_BLATANT) * allowance / TESTS_EACH
+    return [flag for flag in _invented(hand_in, level) if flag.p_value <= level]
+
+
+def _blatant(hand_in: _HandIn, level: float) -> Iterator[Flag]:
+    rolls, runs = hand_in.session.rolls, hand_in.runs
+    word, seen = total_word(rolls.dice), len(rolls.counts)
+    which = f"only {seen:,} of the {len(rolls.dice.distribution.totals):,} {word}s ({describe_values(rolls.counts)})"
+    what = f"The {rolls.n:,} rolls show {which}."
+    yield _flag([hand_in], "few-totals", what, too_few_totals(rolls.dice.distribution, rolls.n, seen))
+    # The bound for two sessions holds for two stretches of one, so long as they do not overlap.
+    telling = telling_run(rolls.n, rolls.n, hand_in.repeat_chance, level)
+    if runs and telling and runs.recurs(telling):
+        length = runs.longest_recurring()
+        what = f"The same run of {length:,} {word}s comes again later in the list, as if it were pasted."
+        yield _flag([hand_in], "pasted", what, shared_run_bound(rolls.n, rolls.n, length, hand_in.repeat_chance))
+
+
+def _invented(hand_in: _HandIn, level: float) -> Iterator[Flag]:
+    rolls = hand_in.session.rolls
+    distribution, word = rolls.dice.distribution, total_word(rolls.dice)
+    fit = fit_of(distribution, rolls.counts)
+    yield _flag([hand_in], "too-close", "The counts are closer to theory than real rolls usually come.", fit.p_as_close)
+    if (flat := too_flat(distribution, rolls.counts, level)) <= level:
+        rows = value_rows(distribution, rolls.counts)
+        top = max(rows, key=lambda row: row.residual)
+        if top.residual**2 > sum(row.residual**2 for row in rows) / 2:
+            what = f"The rare {word} {top.name} came up {top.count:,} times, where theory expects {top.expected:,.1f}."
+            yield _flag([hand_in], "rare-total", what, flat)
+        else:
+            yield _flag(
+                [hand_in], "too-flat", f"The rare {word}s came up too often, and the common ones too seldom.", flat
+            )
     if hand_in.runs:
         repeats, usual = count_repeats(hand_in.runs.totals), (rolls.n - 1) * hand_in.repeat_chance
         what = f"Too few rolls repeat the one before: {repeats:,}, where about {usual:,.0f} would be usual."
-        yield _flag(names, "few-repeats", what, too_few_repeats(distribution, rolls.n, repeats))
+        yield _flag([hand_in], "few-repeats", what, too_few_repeats(distribution, rolls.n, repeats))
+
+
+def _copiers(hand_ins: Sequence[_HandIn], level: float) -> Iterator[Flag]:
+    """One flag for each group that shared rolls join up, with the group's weakest link as its reason."""
+    group_of = {hand_in: hand_in for hand_in in hand_ins}
+    links: list[tuple[_HandIn, Flag]] = []
+    for first, second in combinations(hand_ins, 2):
+        ours, theirs = group_of[first], group_of[second]
+        if ours is theirs or not _should_differ(first.session, second.session):
+            continue
+        # A whole copy fails all three tests, and saying so once is enough.
+        if found := next((flag for flag in _together(first, second, level) if flag.p_value <= level), None):
+            links.append((first, found))
+            group_of = {each: ours if group is theirs else group for each, group in group_of.items()}
+    for group in dict.fromkeys(group_of[first] for first, _ in links):
+        link = max((flag for first, flag in links if group_of[first] is group), key=lambda flag: flag.p_value)
+        names, ids = _who([each for each in hand_ins if group_of[each] is group])
+        if len(names) > 2:
+            example = (
+                f"Each of these {len(names):,} has rolls in common with another. Take {' and '.join(link.students)}."
+            )
+            link = replace(link, students=names, student_ids=ids, reason=f"{example} {link.reason}")
+        yield link
 
 
 def _together(first: _HandIn, second: _HandIn, level: float) -> Iterator[Flag]:
-    names, chance = (first.name, second.name), first.repeat_chance
+    pair, chance, word = [first, second], first.repeat_chance, total_word(first.session.dice)
     if first.runs and second.runs:
         sizes = len(first.runs.totals), len(second.runs.totals)
         shorter = min(sizes)
         same = int(np.count_nonzero(first.runs.totals[:shorter] == second.runs.totals[:shorter]))
         if same > shorter * chance and (p_value := float(at_least(same, shorter, chance))) <= level:
             usual = shorter * chance
-            what = f"Roll for roll, {same:,} of {shorter:,} totals match, where about {usual:,.0f} would be usual."
-            yield _flag(names, "same-positions", what, p_value)
+            what = f"Roll for roll, {same:,} of {shorter:,} {word}s match, where about {usual:,.0f} would be usual."
+            yield _flag(pair, "same-positions", what, p_value)
         telling = telling_run(*sizes, chance, level)
         if telling and first.runs.shares(second.runs, telling):
             length = first.runs.longest_shared(second.runs)
-            what = f"Both have the same run of {length:,} totals, forwards or backwards."
-            yield _flag(names, "shared-run", what, shared_run_bound(*sizes, length, chance))
+            what = f"Both have the same run of {length:,} {word}s, forwards or backwards."
+            yield _flag(pair, "shared-run", what, shared_run_bound(*sizes, length, chance))
     rolls = first.session.rolls
     if rolls.counts == second.session.rolls.counts:
         p_value = same_tally_chance(rolls.dice.distribution, rolls.n)
-        yield _flag(names, "same-tally", "Both have exactly the same count of every total.", p_value)
+        yield _flag(pair, "same-tally", f"Both have exactly the same count of every {word}.", p_value)
 
 
-def _flag(students: tuple[str, ...], kind: Kind, what: str, p_value: float) -> Flag:
+def _who(hand_ins: Sequence[_HandIn]) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """Names and ids, with a student's several sessions named once."""
+    names = {each.session.student_id or each: each.name for each in hand_ins}
+    return tuple(names.values()), tuple(key for key in names if isinstance(key, int))
+
+
+def _flag(hand_ins: Sequence[_HandIn], kind: Kind, what: str, p_value: float) -> Flag:
     how_often = (
         "less than once in a million times"
         if p_value <= 1e-6
         else f"at most about once in {float(f'{1 / p_value:.2g}'):,.0f} times"
     )
-    return Flag(students, kind, f"{what} Honest rolling does that {how_often}.", max(p_value, SMALLEST_P))
+    names, ids = _who(hand_ins)
+    reason = f"{what} Honest rolling does that {how_often}."
+    return Flag(names, kind, reason, max(p_value, SMALLEST_P), ids, shared=len(hand_ins) > 1)

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rollbook.analysis import records
+from rollbook.analysis.events import DOUBLES, EVENTS, event_ways, parity_groups
 from rollbook.analysis.faces import FaceTable, PairTable, face_tables, looks_sorted, pair_table
 from rollbook.analysis.fairness import Fairness, fairness_of, mean_total
 from rollbook.analysis.fit import Fit, Luck, fit_of, fit_rows, luck_of
 from rollbook.analysis.frames import frame
 from rollbook.analysis.hypotheses import Claim, parse_claim
-from rollbook.analysis.outcomes import OutcomeRow, bins_of, group_rows, value_rows
+from rollbook.analysis.outcomes import Outcome, OutcomeRow, bins_of, group_rows, outcome_rows, value_rows
 from rollbook.analysis.replay.chicago import ChicagoReplay, replay_chicago
 from rollbook.analysis.replay.craps import replay_craps
 from rollbook.analysis.replay.games import GameReplay, Winnings, replay_game, tally_winnings
@@ -147,7 +148,7 @@ class SessionAnalysis:
     @cached_property
     def watched(self) -> OutcomeRow:
         """The outcome to follow from roll to roll: the hypothesis's, or else theory's likeliest."""
-        claimed = (verdict.row for verdict in self.hypotheses if verdict.row)
+        claimed = (verdict.row for verdict in self.hypotheses if verdict.row and verdict.row.values)
         return next(claimed, None) or likeliest_of(self.groups or self.bins)[-1]
 
     @cached_property
@@ -174,9 +175,35 @@ class SessionAnalysis:
         return tuple(
             judge_fairness(claim, status, self.fairness)
             if claim.kind == "fair"
-            else judge_outcome(claim, status, self.groups if claim.is_group else self.totals)
+            else judge_outcome(claim, status, self._contenders(claim))
             for claim, status in self.claims
         )
+
+    def _contenders(self, claim: Claim) -> Sequence[OutcomeRow]:
+        if claim.rival is None:
+            return self._table_with(claim.outcome)
+        return [row for name in (claim.outcome, claim.rival) for row in self._table_with(name) if row.name == name]
+
+    def _table_with(self, outcome: str | None) -> Sequence[OutcomeRow]:
+        distribution = self.dice.distribution
+        if outcome in (row.name for row in self.groups):
+            return self.groups
+        if outcome == DOUBLES:
+            faces, ways = self.rolls.all_faces, event_ways(DOUBLES, self.dice)
+            assert faces is not None
+            count = int((faces[:, 0] == faces[:, 1]).sum())
+            others = Outcome("unlike", "Different faces", (), distribution.denominator - ways, self.n - count)
+            return outcome_rows(
+                [Outcome(DOUBLES, "Doubles", (), ways, count), others], distribution.denominator, self.n
+            )
+        return (
+            group_rows(distribution, self.rolls.counts, parity_groups(self.dice)) if outcome in EVENTS else self.totals
+        )
+
+    @property
+    def is_about_winnings(self) -> bool:
+        """A game with no hypothesis of its own, or of the user's, asks what a player can expect to win."""
+        return self.game is not None and self.claims == ((Claim("fair"), "default"),)
 
     @cached_property
     def replay(self) -> GameReplay | ChicagoReplay | None:
@@ -217,6 +244,12 @@ def name_of(session: RollSession) -> str:
     return session.student or session.name
 
 
+def lacks_faces(claim: Claim, rolls: Rolls, game: Game | None) -> bool:
+    """Whether the claim is about doubles, which the totals alone do not show."""
+    is_group = game is not None and any(group.name == DOUBLES for group in game.groups)
+    return DOUBLES in (claim.outcome, claim.rival) and not is_group and rolls.all_faces is None
+
+
 def _choose_claims(
     session: RollSession, game: Game | None, asked: Sequence[str | Claim]
 ) -> tuple[tuple[tuple[Claim, Status], ...], list[str]]:
@@ -229,6 +262,9 @@ def _choose_claims(
                 f'The prediction {text} of "{name_of(session)}" is about another game, so it was not tested.'
             )
     claims = dict.fromkeys([parse_claim(str(claim), session.dice, game) for claim in asked] or predicted)
+    for claim in [claim for claim in claims if lacks_faces(claim, session.rolls, game)]:
+        warnings.append(f'{claim} was not tested for "{name_of(session)}": it needs both faces of every roll.')
+        del claims[claim]
     if not claims:
         return ((parse_claim(game.default_claim if game else "fair", session.dice, game), "default"),), warnings
     return tuple((claim, "predicted" if claim in predicted else "exploratory") for claim in claims), warnings

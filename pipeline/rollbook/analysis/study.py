@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rollbook.analysis.comparison import Comparison, compare
 from rollbook.analysis.frames import frame
-from rollbook.analysis.hypotheses import Claim
+from rollbook.analysis.hypotheses import Claim, parse_claim
 from rollbook.analysis.replay.classroom import ClassReplay, replay_across
-from rollbook.analysis.session import SessionAnalysis, analyze_session, name_of
+from rollbook.analysis.session import SessionAnalysis, analyze_session, lacks_faces, name_of
 from rollbook.analysis.spread import ClassSpread, spread_of
-from rollbook.errors import RollbookError
+from rollbook.errors import RollbookError, UsageError
 from rollbook.games.game import Game
 from rollbook.rolls import Rolls, RollSession
 
@@ -28,9 +29,15 @@ Value = TypeVar("Value")
 class Analysis:
     sessions: tuple[SessionAnalysis, ...]
     pooled: SessionAnalysis | None
-    warnings: tuple[str, ...]
+    cautions: tuple[str, ...]  # about the sessions that were analysed
     members: tuple[SessionAnalysis, ...]  # those in the pool
     left_out: tuple[tuple[RollSession, str], ...]  # sessions that could not be analysed, and why
+    unread: tuple[str, ...] = ()  # why each file could not be read
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        left_out = (f'Left out "{name_of(session)}". {why}' for session, why in self.left_out)
+        return (*(f"Left out: {why}" for why in self.unread), *left_out, *self.cautions)
 
     @property
     def table(self) -> "DataFrame":
@@ -87,11 +94,16 @@ def analyze_sessions(
             warnings += analyses[-1].warnings
         except RollbookError as error:
             failures.append((session, error))
-            warnings.append(f'Left out "{name_of(session)}". {error}')
     if not analyses:
         # An empty session's complaint would hide a mistyped claim or a wrong game.
         errors = [error for session, error in sorted(failures, key=lambda failure: not failure[0].n)]
         raise errors[0] if errors else RollbookError("There are no sessions to analyse.")
+    for claim in claims:
+        if all(lacks_faces(parse_claim(str(claim), each.dice, each.game), each.rolls, each.game) for each in analyses):
+            raise RollbookError(
+                f'Cannot test "{claim}": doubles need both faces of every roll, and this record does not have them. '
+                "Record each die, or test something about the totals, such as even=1/2."
+            )
     members = _members(analyses, warnings)
     pooled = _pool(members, claims) if members else None
     left_out = tuple((session, str(error)) for session, error in failures)
@@ -130,8 +142,10 @@ def _pool(members: Sequence[SessionAnalysis], claims: Sequence[str | Claim]) -> 
         corrections=sum(each.corrections for each in sessions),
     )
     game = _shared([each.game for each in members])
-    # A claim about a group means nothing for a pool whose sessions played different games.
-    asked = [claim for claim, _ in members[0].claims if game or not claim.is_group] if claims else []
+    asked = []
+    for claim in claims:
+        with suppress(UsageError):  # a claim about a group means nothing for sessions that played different games
+            asked.append(parse_claim(str(claim), session.dice, game))
     return analyze_session(session, game, asked, distinct_dice=all(each.distinct_dice for each in members))
 
 

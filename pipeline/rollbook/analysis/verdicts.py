@@ -50,7 +50,7 @@ def judge_fairness(claim: Claim, status: Status, fairness: Fairness) -> Verdict:
 
 
 def judge_outcome(claim: Claim, status: Status, table: Sequence[OutcomeRow]) -> Verdict:
-    """`table` holds the claimed outcome and its rivals: all the totals, or all the groups."""
+    """`table` holds the claimed outcome and its rivals: all the totals, all the groups, or the one rival named."""
     row = next(row for row in table if row.name == claim.outcome)
     if claim.value is None:
         return _judge_ranking(claim, status, row, table)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rollbook.analysis.hypotheses import check_form, parse_claim
 from rollbook.analysis.study import Analysis, analyze_sessions
@@ -12,12 +12,25 @@ from rollbook.analysis.theory import Theory, theory_of
 from rollbook.classes.sources import Gathered
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.games.catalog import Amount, load_game
+from rollbook.games.catalog import Amount, game_from_stored, load_game
 from rollbook.games.game import Game
 from rollbook.ingest.spreadsheet.options import ReadOptions
 
 if TYPE_CHECKING:
     from rollbook.analysis.screening import Screening
+
+
+class Stakes(NamedTuple):
+    players: int = 1
+    per_point: Amount | None = None
+    penalty: Amount | None = None
+
+    def applied_to(self, game: str | Path | Game | None) -> Game | None:
+        if game:
+            return load_game(game, per_point=self.per_point, penalty=self.penalty, players=self.players)
+        if self != Stakes():
+            raise UsageError("--players, --per-point and --penalty are for Chicago. Add --game chicago.")
+        return None
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,7 @@ class Study:
     game: Game | None
     hypotheses: tuple[str, ...]
     distinct_dice: bool
+    stakes: Stakes
 
     @classmethod
     def of(
@@ -38,30 +52,26 @@ class Study:
         penalty: Amount | None,
         distinct_dice: bool,
     ) -> "Study":
-        chosen = _game(game, players, per_point, penalty)
+        stakes = Stakes(players, per_point, penalty)
+        chosen = stakes.applied_to(game) if game else None
         for text in hypotheses:  # now, so that a mistyped one stores nothing
             if chosen:
                 parse_claim(text, chosen.dice, chosen)
             else:
                 check_form(text)
-        return cls(chosen, hypotheses, distinct_dice)
+        return cls(chosen, hypotheses, distinct_dice, stakes)
 
     def reading(self, flags: Mapping[str, Any]) -> ReadOptions:
         """A game names its dice, which settles how to read a file that does not."""
         return ReadOptions(**flags, usual_dice=str(self.game.dice) if self.game else None)
 
     def analyze(self, found: Gathered) -> Analysis:
-        analysis = analyze_sessions(found.sessions, self.game, self.hypotheses, distinct_dice=self.distinct_dice)
-        unread = tuple(f"Left out: {file.error}" for file in found.failed)
-        return replace(analysis, warnings=(*unread, *analysis.warnings))
-
-
-def _game(game: str | Path | None, players: int, per_point: Amount | None, penalty: Amount | None) -> Game | None:
-    if game:
-        return load_game(game, per_point=per_point, penalty=penalty, players=players)
-    if (players, per_point, penalty) != (1, None, None):
-        raise UsageError("--players, --per-point and --penalty are for Chicago. Add --game chicago.")
-    return None
+        game = self.game
+        if game is None and self.stakes != Stakes():
+            stored, *others = {session.game for session in found.sessions} or {None}
+            game = self.stakes.applied_to(game_from_stored(stored) if stored and not others else None)
+        analysis = analyze_sessions(found.sessions, game, self.hypotheses, distinct_dice=self.distinct_dice)
+        return replace(analysis, unread=tuple(str(file.error) for file in found.failed))
 
 
 def theory(
@@ -77,7 +87,7 @@ def theory(
         and re.match(r"\s*\d*d(\d|[:%]|f\b|f[kg])", subject, re.I)
         and not Path(subject).is_file()
     )
-    game = _game(None if is_dice else subject, players, per_point, penalty)
+    game = Stakes(players, per_point, penalty).applied_to(None if is_dice else subject)
     return theory_of(game or Dice.parse(str(subject)), point=point, throws=throws)
 
 

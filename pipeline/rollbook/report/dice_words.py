@@ -1,5 +1,6 @@
 """Dice in plain words."""
 
+from rollbook.analysis.naming import total_word as total_word
 from rollbook.dice import FATE_FACES, Dice, Pool
 from rollbook.render.values import shown
 from rollbook.report.wording import listed, spelt
@@ -14,13 +15,6 @@ def dice_title(dice: Dice) -> str:
     """`two six-sided dice (2d6)`. Dice with odd faces have brackets of their own already."""
     words = describe_dice(dice)
     return f"{words}, written {dice}" if words.endswith(")") else f"{words} ({dice})"
-
-
-def total_word(dice: Dice) -> str:
-    """What a report calls the number that one roll gives."""
-    if not dice.is_plain_sum:
-        return "total"
-    return "face" if dice.count == 1 else "sum"
 
 
 def describe_total(dice: Dice) -> str:

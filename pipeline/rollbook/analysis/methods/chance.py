@@ -50,6 +50,10 @@ class NullDistribution:
     def at_least(self, observed: float) -> float:
         return min(1.0, float(self.chances[self._below(observed) :].sum()) + self.beyond)
 
+    def each_at_least(self, samples: Floats) -> Floats:
+        tails = np.append(self.chances[::-1].cumsum()[::-1], 0) + self.beyond
+        return np.asarray(tails[np.searchsorted(self.values, samples - TIE * np.maximum(1, np.abs(samples)))])
+
     def at_most(self, observed: float) -> float:
         reached = np.searchsorted(self.values, observed + _tolerance(observed), side="right")
         rest = self.beyond if self.simulation or self.is_past(observed) else 0
@@ -92,18 +96,23 @@ def chi_square_null(weights: tuple[int, ...], n: int) -> NullDistribution:
 @lru_cache(maxsize=32)
 def simulated_chi_square(weights: tuple[int, ...], n: int) -> NullDistribution:
     expected = n * chances_of(weights)
-    samples = SAMPLES if len(weights) <= MOST_NARROW else WIDE_SAMPLES
-    return simulate(weights, n, lambda counts: chi_square(counts, expected), samples)
+    return simulate(weights, n, lambda counts: chi_square(counts, expected), samples_for(weights))
+
+
+def samples_for(weights: tuple[int, ...]) -> int:
+    return SAMPLES if len(weights) <= MOST_NARROW else WIDE_SAMPLES
 
 
 def simulate(weights: tuple[int, ...], n: int, statistic: Callable[[Counts], Floats], samples: int) -> NullDistribution:
+    return NullDistribution.of_samples(simulated(weights, n, statistic, samples), seed_from(weights, n))
+
+
+def simulated(weights: tuple[int, ...], n: int, statistic: Callable[[Counts], Floats], samples: int) -> Floats:
     """A statistic of simulated tallies. The seed depends on nothing but the distribution and n."""
-    seed = seed_from(weights, n)
-    generator, batch = np.random.default_rng(seed), COUNTS_AT_ONCE // len(weights)
-    batches = [
-        statistic(_tallies(generator, weights, n, min(batch, samples - done))) for done in range(0, samples, batch)
-    ]
-    return NullDistribution.of_samples(np.concatenate(batches), seed)
+    generator, batch = np.random.default_rng(seed_from(weights, n)), COUNTS_AT_ONCE // len(weights)
+    return np.concatenate(
+        [statistic(_tallies(generator, weights, n, min(batch, samples - done))) for done in range(0, samples, batch)]
+    )
 
 
 def _tallies(generator: np.random.Generator, weights: tuple[int, ...], n: int, samples: int) -> Counts:

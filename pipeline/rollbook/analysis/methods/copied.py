@@ -1,4 +1,4 @@
-"""Signs that two sessions share their rolls."""
+"""Signs that rolls were copied, from another session or within one."""
 
 from bisect import bisect_left
 from functools import lru_cache
@@ -33,6 +33,15 @@ class Runs:
     def longest_shared(self, other: "Runs") -> int:
         lengths = range(1, min(len(self.totals), len(other.totals)) + 1)
         return bisect_left(lengths, True, key=lambda length: not self.shares(other, length))
+
+    def recurs(self, length: int) -> bool:
+        """Whether a run this long comes twice, without overlapping itself."""
+        hashes = _hashes(self.totals, length)
+        first, from_end = (np.unique(way, return_index=True)[1] for way in (hashes, hashes[::-1]))
+        return bool((len(hashes) - 1 - from_end - first >= length).any())
+
+    def longest_recurring(self) -> int:
+        return bisect_left(range(1, len(self.totals) // 2 + 1), True, key=lambda length: not self.recurs(length))
 
     def _fingerprints(self, length: int, *, both_ways: bool) -> Fingerprints:
         if (length, both_ways) not in self._kept:

@@ -1,9 +1,9 @@
-"""Signs that rolls were made up: people spread totals too evenly, and shy from repeats."""
+"""Signs that rolls were made up: people spread totals too evenly or keep to a few, and shy from repeats."""
 
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from math import log, sqrt
+from math import comb, exp, log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +53,13 @@ def _flatness(distribution: Distribution, n: int) -> NullDistribution:
         min(FLAT_SAMPLES, MOST_FLAT_DRAWS // len(alike)),
     )
     return simulate(weights, n, lambda counts: counts.astype(float) @ rarity, samples)
+
+
+def too_few_totals(distribution: Distribution, n: int, different: int) -> float:
+    """At most this often do n rolls show so few different totals: every such set, at the likeliest set's chance."""
+    likeliest = sum(sorted(distribution.weights)[-different:])
+    log_bound = log(comb(len(distribution.weights), different)) + n * (log(likeliest) - log(distribution.denominator))
+    return max(exp(min(log_bound, 0)), SMALLEST_P)
 
 
 def count_repeats(totals: NDArray[np.int32]) -> int:

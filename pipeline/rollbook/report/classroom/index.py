@@ -45,9 +45,7 @@ def teacher_index(
     options: ReportOptions,
 ) -> Document:
     figures: Figures = {"class_files": partial(_class_files, class_files), "students": partial(_students, rows)}
-    # A session that was left out has a failure of its own.
-    warnings = [warning for warning in study.warnings if not warning.startswith("Left out")]
-    prose = Prose(options.templates, options.level, figures, study=study, hand_ins=hand_ins, warnings=warnings)
+    prose = Prose(options.templates, options.level, figures, study=study, hand_ins=hand_ins, warnings=study.cautions)
     title = f"{classroom}: lab reports" if classroom else "Lab reports"
     return Document(title, prose.blocks("classroom/index.txt"), ["For the teacher", written_date(date.today())])
 
