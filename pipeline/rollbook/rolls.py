@@ -150,6 +150,10 @@ class RollSession:
     skipped: int = 0  # bad rows left out
     corrections: int = 0  # rolls changed or removed after recording
     warnings: tuple[str, ...] = ()
+    identity: str | None = None  # in a file from the offline recorder: its log, and how often that had changed
+    keys: tuple[str, ...] = ()  # in a file from a phone: the key under which each roll is sent
+    runs: tuple["RollSession", ...] = ()  # if this joins several real runs of one student, each of them
+    not_pooled: Literal["repeat", "other dice"] | None = None  # why the class's pool leaves it out
 
     @property
     def dice(self) -> Dice:

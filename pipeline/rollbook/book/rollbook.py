@@ -57,6 +57,7 @@ class ReadFlags(TypedDict, total=False):
     order: str | None
     encoding: str | None
     skip_bad: bool
+    mend: Sequence[str]
 
 
 @checked(ReadFlags)
@@ -244,6 +245,7 @@ class Rollbook:
         distinct_dice: bool = False,
         out: str | Path = REPORTS,
         formats: Sequence[str] = ("html", "xlsx"),
+        paper: str = "a4",
         level: str | None = None,
         own_words: str | Path | None = None,
         prompts: bool = False,
@@ -261,7 +263,7 @@ class Rollbook:
         with head_start.report_workers(source, classroom) as workers:
             study = studying.Study.of(game, tuple(hypotheses), players, per_point, penalty, distinct_dice)
             level = level or classes.level_of(self._context, classroom, source)
-            style = writing_up.style(formats, level, templates, own_words, prompts)
+            style = writing_up.style(formats, level, templates, own_words, prompts, paper=paper)
             options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), False, replace, new)
             found = sources.gather_importing(self._context, source, study.reading(reading), options, on_error)
             return writing_up.report(self._context, found, study, style, Path(out), workers, pseudonyms=pseudonyms)
@@ -285,13 +287,14 @@ class Rollbook:
         *,
         out: str | Path = REPORTS,
         formats: Sequence[str] = ("html", "xlsx"),
+        paper: str = "a4",
         level: str = "standard",
         templates: str | Path | None = None,
     ) -> Written:
         """Write what `theory` returned as a report, with its working."""
         if not isinstance(theory, TheoryResult):
             raise UsageError('Pass what `theory` returned, as in write_theory(book.theory("craps")).')
-        return writing_up.theory(theory._theory, writing_up.style(formats, level, templates), Path(out))
+        return writing_up.theory(theory._theory, writing_up.style(formats, level, templates, paper=paper), Path(out))
 
     def screen(
         self,

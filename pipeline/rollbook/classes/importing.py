@@ -46,6 +46,8 @@ def import_files(
     # Files for a class are hand-ins, whether a folder or the shell gathered them.
     has_roster = bool(classroom and classroom.has_roster)
     files = hand_ins(paths, named_by_file=has_roster or (bool(options.classroom) and len(paths) > 1))
+    if reading.mend and len(files) > 1:
+        raise UsageError("--mend is for one file. Import that file alone.")
     _mention_documents(context, paths)
     outcomes = []
     for number, hand_in in enumerate(files, 1):

@@ -124,6 +124,8 @@ sessions = Table(
     Column("recorded_at", DateTime, nullable=False, default=now),
     Column("deleted_at", DateTime),
     Column("replaced_by", ForeignKey("sessions.id", ondelete="SET NULL"), index=True),
+    Column("identity", Text),  # of the recording that its file was saved from
+    Column("by_student", Boolean, nullable=False, server_default=false()),  # uploaded from their own device
     CheckConstraint("origin IN ('spreadsheet', 'manual', 'virtual', 'browser')", "origin"),
     CheckConstraint("NOT (is_tally AND ordered)", "tally_has_no_order"),
     CheckConstraint("origin <> 'virtual' OR seed IS NOT NULL", "virtual_has_seed"),
@@ -132,7 +134,15 @@ sessions = Table(
     sqlite_autoincrement=True,
 )
 
-# A position never changes and is never used again: a removed roll stays, marked.
+# Two sessions that look alike, and that a teacher has said are different runs. The lower id comes first.
+separate_runs = Table(
+    "separate_runs",
+    metadata,
+    _session_key(),
+    Column("other_id", ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
+)
+
+# A position is never used again: a removed roll stays, marked.
 rolls = Table(
     "rolls",
     metadata,
@@ -198,6 +208,50 @@ worksheets = Table(
     Column("verdict", Text, nullable=False),
     Column("p_value", Double, nullable=False),
     Column("made_at", DateTime, nullable=False, default=now),
+    Column("level", Text),  # none on a worksheet from release 1
+    Column("wording", JSON),  # each question's number, and the text of those answered in prose, as printed
+)
+
+# A filled worksheet. Each version is kept, and a corrected one takes over from the one before.
+scripts = Table(
+    "scripts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("code", ForeignKey("worksheets.code", ondelete="CASCADE"), nullable=False, index=True),
+    Column("topic", Text, nullable=False),  # the game's title, or the dice
+    Column("file", Text, nullable=False),
+    Column("digest", Text, nullable=False),  # of its answers, so that it is known under any name
+    Column("counts_changed", Boolean, nullable=False),
+    Column("superseded", Boolean, nullable=False, server_default=false()),
+    Column("checked_at", DateTime, nullable=False, default=now),
+    sqlite_autoincrement=True,
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    Column("script_id", ForeignKey("scripts.id", ondelete="CASCADE"), primary_key=True),
+    Column("question", Text, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("label", Text, nullable=False),
+    Column("wrote", Text, nullable=False),
+    Column("right_answer", Text),  # none for prose
+    Column("status", Text, nullable=False),
+    Column("hint", Text, nullable=False),
+    Column("given", Integer),  # the teacher's mark
+    Column("comment", Text, nullable=False, server_default=""),
+    CheckConstraint("given >= 0", "given"),
+)
+
+# What a question in prose is marked out of. It counts for nothing until it has a row here.
+prose_questions = Table(
+    "prose_questions",
+    metadata,
+    Column("classroom_id", ForeignKey("classrooms.id", ondelete="CASCADE"), primary_key=True),
+    Column("topic", Text, primary_key=True),
+    Column("question", Text, primary_key=True),
+    Column("out_of", Integer, nullable=False),
+    CheckConstraint("out_of >= 0", "out_of"),
 )
 
 # Each key that a device has sent, so that sending it again adds nothing.

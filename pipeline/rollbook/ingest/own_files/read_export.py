@@ -1,5 +1,6 @@
 """Rollbook's own export, which says everything about each session, so nothing is inferred."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,18 +8,19 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.errors import DataError, UsageError
+from rollbook.ingest.own_files.export_rows import Faults, read_list, read_tally
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid, any_in_row, span
-from rollbook.ingest.spreadsheet.checks import Faults, check
-from rollbook.ingest.spreadsheet.draft import Draft
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
 from rollbook.ingest.spreadsheet.reading import Description, Reading
-from rollbook.ingest.spreadsheet.series import as_numbers
 from rollbook.rolls import NO_FACE, Rolls, RollSession
 
 HEADINGS = ("Session", "Session name", "Student", "Dice", "Rolled with", "Order", "Count", "Total")
 AS_ROLLED, UNKNOWN_ORDER, TALLY = "as rolled", "unknown", "tally"
 _NUMBER, _NAME, _STUDENT, _DICE, _ROLLED_WITH, _ORDER, _COUNT, _TOTAL, _FIRST_FACE = range(9)
-_MEND = "Correct the cell."
+_KEY_HEADING = "roll key"
+_IDENTITY = re.compile(r"log-\w{8,40}-[0-9]{1,9}", re.ASCII)
+_ROLL_KEY = re.compile(r"key-([!-~]{1,100})")
+_MOST_KEYS = 100_000
 
 Key = tuple[str, ...]  # the text of the first six columns
 
@@ -41,8 +43,7 @@ def read_export(grids: list[Grid], *, skip_bad: bool) -> Reading:
         raise DataError([grids[0].problem("This export holds no rolls.", "Export the sessions again.")])
     faults = Faults(skip_bad)
     made = [_read_session(key, rows, faults) for key, rows in parts.items()]
-    if faults.problems:
-        raise DataError(faults.problems, faults.unlisted)
+    faults.check()
     sessions: list[RollSession] = []
     taken: dict[str, int] = {}
     for session, _ in filter(None, made):
@@ -55,6 +56,8 @@ def read_export(grids: list[Grid], *, skip_bad: bool) -> Reading:
 
 
 def _heading_row(grid: Grid) -> int | None:
+    if len(grid.columns) < len(HEADINGS):
+        return None
     top = grid.cells_at(np.arange(min(10, len(grid.rows)) * len(grid.columns)).reshape(-1, len(grid.columns)))
     wanted = [heading.casefold() for heading in HEADINGS]
     found = (row for row in range(len(top)) if [text.casefold() for text in top[row, :_FIRST_FACE].texts()] == wanted)
@@ -89,32 +92,44 @@ def _read_session(key: Key, parts: list[Cells], faults: Faults) -> tuple[RollSes
     try:
         dice = Dice.parse(key[_DICE])
     except UsageError as error:
-        faults.problems.append(first[_DICE].problem(str(error), _MEND))
+        faults.refuse(first[_DICE], str(error))
         return None
     if order not in (AS_ROLLED, UNKNOWN_ORDER, TALLY):
-        what = f'The order must be "{AS_ROLLED}", "{UNKNOWN_ORDER}" or "{TALLY}".'
-        faults.problems.append(first[_ORDER].problem(what, _MEND))
+        faults.refuse(first[_ORDER], f'The order must be "{AS_ROLLED}", "{UNKNOWN_ORDER}" or "{TALLY}".')
         return None
-    checked = [found for rows in parts if (found := check(_draft(rows, dice, order, faults), dice, faults))]
-    if not any(part.rolls.n for part in checked):
+    read = [_read_rows(rows, dice, order, faults) for rows in parts]
+    if not any(part.n for part, _ in read):
         return None
-    rolls, skipped = _joined([part.rolls for part in checked]), sum(part.skipped for part in checked)
+    rolls, skipped = _joined([part for part, _ in read]), sum(bad for _, bad in read)
     session = RollSession(
         key[_NAME] or first.grid.file.rpartition(".")[0], rolls, "spreadsheet", student=key[_STUDENT] or None,
         source=first.grid.file, rolled_with=key[_ROLLED_WITH] or None, skipped=skipped,
+        identity=key[_NUMBER] if _IDENTITY.fullmatch(key[_NUMBER]) else None, keys=_keys(parts[0], rolls),
     )  # fmt: skip
     left_out = (f"{skipped:,} bad {'roll' if skipped == 1 else 'rolls'}",) if skipped else ()
     return session, Description(first.grid.sheet, span([first, parts[0][-1]]), "export", str(dice), rolls.n, left_out)
 
 
-def _draft(rows: Cells, dice: Dice, order: str, faults: Faults) -> Draft:
-    totals, counts = as_numbers(rows[:, _TOTAL]), as_numbers(rows[:, _COUNT])
+def _read_rows(rows: Cells, dice: Dice, order: str, faults: Faults) -> tuple[Rolls, int]:
+    counts, totals = rows[:, _COUNT], rows[:, _TOTAL]
     if order == TALLY:
-        return Draft("export", totals, counts=counts)
-    several = (counts.values != 1) & ~np.isnan(counts.values)
-    faults.add(several, counts.cells, lambda _: "In a list of rolls, each row is one roll.", "Make the count 1.")
-    faces = [as_numbers(rows[:, column]) for column in range(_FIRST_FACE, min(rows.width, _FIRST_FACE + dice.count))]
-    return Draft("export", totals, tuple(faces), ordered=order == AS_ROLLED)
+        return read_tally(counts, totals, dice, faults)
+    faces = rows[:, _FIRST_FACE : rows.width - _has_keys(rows.grid)][:, : dice.count]
+    return read_list(counts, totals, faces, dice, faults, ordered=order == AS_ROLLED)
+
+
+def _has_keys(grid: Grid) -> bool:
+    last = np.array((_heading_row(grid) or 0) * len(grid.columns) + len(grid.columns) - 1)
+    return grid.cells_at(last).text.casefold() == _KEY_HEADING
+
+
+def _keys(rows: Cells, rolls: Rolls) -> tuple[str, ...]:
+    """Only if every roll still has a key of its own. Rows typed or copied in a spreadsheet have not."""
+    if rolls.totals is None or not (len(rows) == rolls.n <= _MOST_KEYS and _has_keys(rows.grid)):
+        return ()
+    found = (_ROLL_KEY.fullmatch(rows.grid.texts[text]) for text in rows[:, -1].text_ids)
+    keys = tuple(dict.fromkeys(each[1] for each in found if each))
+    return keys if len(keys) == rolls.n else ()
 
 
 def _joined(parts: list[Rolls]) -> Rolls:
