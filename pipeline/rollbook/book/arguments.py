@@ -10,8 +10,9 @@ import os
 from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from rollbook.classes.hand_ins import HandIn
 from rollbook.errors import StorageError, UsageError
 
 Class = TypeVar("Class", bound=type)
@@ -41,6 +42,8 @@ def _flag(value: Any) -> bool:
 
 def _path(value: Any) -> str | Path:
     """Text stays text, since it may be an address, a game's name or an id."""
+    if isinstance(value, HandIn):  # one file of a folder or zip, with what the folder said of it
+        return cast(Path, value)
     text = os.fspath(value) if isinstance(value, str | os.PathLike) else None
     if not isinstance(text, str) or "\0" in text:
         raise ValueError("a path")

@@ -9,19 +9,17 @@ from pathlib import Path, PurePosixPath
 from sqlalchemy import Connection
 
 from rollbook.classes import lookup, names, reimport
-from rollbook.classes.reading import HandIn, ReadFile, hand_ins, labelled, name_from_file, read_file
+from rollbook.classes.hand_ins import HandIn, hand_ins, name_from_file
+from rollbook.classes.reading import ReadFile, labelled, read_file
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.errors import Choice, ChoiceNeededError, RollbookError, StorageError, UsageError
-from rollbook.ingest.folder import find_documents
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.notices import to_stored
 from rollbook.results import ImportedFile, ImportedSession, ImportResult, ImportStatus, info_of
 from rollbook.rolls import RollSession
 from rollbook.store import rolls, sessions
 from rollbook.store.sessions import StoredSession
-
-_MOST_MENTIONED = 10
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,11 @@ def import_files(
     reading = replace(reading, usual_dice=reading.usual_dice or (classroom.dice if classroom else None))
     # Files for a class are hand-ins, whether a folder or the shell gathered them.
     has_roster = bool(classroom and classroom.has_roster)
-    files = hand_ins(paths, named_by_file=has_roster or (bool(options.classroom) and len(paths) > 1))
+    files = hand_ins(
+        paths, named_by_file=has_roster or (bool(options.classroom) and len(paths) > 1), notify=context.notify
+    )
     if reading.mend and len(files) > 1:
         raise UsageError("--mend is for one file. Import that file alone.")
-    _mention_documents(context, paths)
     outcomes = []
     for number, hand_in in enumerate(files, 1):
         context.progress(f"Reading {hand_in.source} ({number} of {len(files)})")
@@ -59,14 +58,6 @@ def import_files(
                 raise  # not this file's fault
             outcomes.append(ImportedFile(hand_in.path, error=error))
     return ImportResult(tuple(outcomes))
-
-
-def _mention_documents(context: Context, paths: Sequence[str | Path]) -> None:
-    found = [file.relative_to(path) for path in map(Path, paths) if path.is_dir() for file in find_documents(path)]
-    if found:
-        listed = ", ".join(names.one_line(file.as_posix()) for file in found[:_MOST_MENTIONED])
-        more = f" and {len(found) - _MOST_MENTIONED:,} more" if len(found) > _MOST_MENTIONED else ""
-        context.notify(f"Not spreadsheets, so not read: {listed}{more}.")
 
 
 def _import_file(context: Context, hand_in: HandIn, reading: ReadOptions, options: ImportOptions) -> ImportedFile:

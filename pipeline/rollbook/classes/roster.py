@@ -76,11 +76,16 @@ class Roster:
         raise one. `answers` settle doubts, each as `WRITTEN=STUDENT` or `PATH=STUDENT`, where STUDENT may be `new`.
         """
         written = names.tidy(written)
+        sender = downloads.sender(written) if from_file_name else None
         given = {names.one_line(asked).casefold(): meant for asked, _, meant in (a.rpartition("=") for a in answers)}
         if meant := (path and given.get(path.casefold())) or given.get(written.casefold()):
-            return self._new_unless_known(written) if meant == NEW_STUDENT else self.find(meant)
-        if not self._has_roster and from_file_name and (sender := downloads.sender(written)):
-            return self._enrolled(sender)
+            return (
+                self._new_unless_known(sender.label if sender else written)
+                if meant == NEW_STUDENT
+                else self.find(meant)
+            )
+        if not self._has_roster and sender:
+            return self._enrolled(sender) if sender.number else self._from_moodle(sender, written)
         if not self._has_roster and from_file_name:
             written = downloads.without_title(written)
         found = self.called(written)
@@ -124,8 +129,19 @@ class Roster:
 
     def _enrolled(self, sender: downloads.Sender) -> Student:
         """With no roster, the school system's number is all that tells two namesakes apart."""
-        known = self._by_id.get(sender.number) or [each for each in self.called(sender.name) if not each.school_id]
+        known = self._by_id.get(str(sender.number)) or [each for each in self.called(sender.name) if not each.school_id]
         return known[0] if len(known) == 1 else self.add(sender.name, sender.number)
+
+    def _from_moodle(self, sender: downloads.Sender, written: str) -> Student:
+        """Moodle's numbers change with each assignment, so namesakes from another one are a question."""
+        alike = [each for each in self.students if sender.may_be(each.name)]
+        # Release 1 stored the number as a school id.
+        same = [each for each in alike if each.name.endswith(f"({sender.place})") or each.school_id == sender.place]
+        if same or len(alike) == sender.among == 1:
+            return (same or alike)[0]
+        if len(alike) < sender.among and not self.called(sender.name):
+            return self.add(sender.label)
+        raise self._question(written, alike, [], asked=written)
 
     def called(self, name: str) -> list[Student]:
         """Every student whom this name certainly fits."""
@@ -144,7 +160,7 @@ class Roster:
         sender = downloads.sender(file_name)
         name = sender.name if sender else file_name
         named = self.called(name) or self._spelt_within(name)
-        numbers = {sender.number} if sender else names.all_words(file_name)
+        numbers = {sender.number or ""} if sender else names.all_words(file_name)
         numbered = [each for each in self.students if each.school_id and names.words(each.school_id)[-1] in numbers]
         if both := [student for student in named if student in numbered]:
             return both

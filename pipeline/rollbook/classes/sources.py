@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rollbook.context import Context
 from rollbook.errors import DataError, RollbookError, UsageError
+from rollbook.ingest.folder import is_folder
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.results import ImportedFile
 from rollbook.rolls import RollSession
@@ -73,7 +74,7 @@ def gather_importing(
         if not result.sessions:
             error.add_note("Nothing was imported, and no report was written.")
         raise
-    if options.classroom is None or not (len(paths) > 1 or paths[0].is_dir()):
+    if options.classroom is None or not (len(paths) > 1 or is_folder(paths[0])):
         return Gathered(load(context, ids), tuple(result.failed))
     # The class's files will be written afresh, so a few late hand-ins must not stand for everyone.
     in_class = load_class(context, options.classroom)
@@ -147,7 +148,8 @@ def _is_session(context: Context, session_id: int) -> bool:
 
 
 def _read(context: Context, paths: Sequence[Path], class_name: str | None, reading: ReadOptions) -> Gathered:
-    from rollbook.classes.reading import hand_ins, labelled, read_file
+    from rollbook.classes.hand_ins import hand_ins
+    from rollbook.classes.reading import labelled, read_file
 
     class_dice = game = None
     if class_name is not None:
@@ -158,7 +160,7 @@ def _read(context: Context, paths: Sequence[Path], class_name: str | None, readi
             reading = replace(reading, usual_dice=reading.usual_dice or class_dice)
     sessions: list[RollSession] = []
     failed = []
-    for hand_in in hand_ins(paths, named_by_file=bool(class_name) and len(paths) > 1):
+    for hand_in in hand_ins(paths, named_by_file=bool(class_name) and len(paths) > 1, notify=context.notify):
         try:
             file = read_file(context, hand_in, reading)
         except RollbookError as error:

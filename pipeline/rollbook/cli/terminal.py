@@ -33,6 +33,7 @@ class Terminal:
     def __init__(self, *, as_json: bool) -> None:
         self.as_json = as_json
         self.failures = 0
+        self.answers: list[Choice] = []
         self._spinner: Status | None = None
 
     def say(self, message: str) -> None:
@@ -68,7 +69,10 @@ class Terminal:
             self.say(f"  {number}. {choice.label}")
         self.say("  0. None of these")
         picked = click.prompt("Choose", type=click.IntRange(0, len(question.choices)), err=True)
-        return question.choices[picked - 1] if picked else None
+        if not picked:
+            return None
+        self.answers.append(question.choices[picked - 1])
+        return self.answers[-1]
 
     def progress(self, doing: str) -> None:
         if not sys.stderr.isatty():
