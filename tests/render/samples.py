@@ -62,7 +62,7 @@ def bar_chart(values=(2, 4, 2), label="Days", x=("2", "3", "4")):
     series = [
         Bars(label, values, "tally.days"),
         Markers("Guess", [2.25, 3.5, 2.25], "tally.guess"),
-        Band("Usual range", [1, 2, 1], [4, 5, 4], whiskers=True),
+        Band("Usual range", [1, 2, 1], [4, 5, 4]),
     ]
     return Chart(x, series, "Cups", "Days", "Three cups is the most common.", "Days as bars", "Figure 2")
 
@@ -119,7 +119,7 @@ def survey():
 
 def pictures(page):
     """The SVG of each chart in a page."""
-    return [base64.b64decode(data).decode() for data in re.findall(r'svg\+xml;base64,([^"]+)"', page)]
+    return [base64.b64decode(data).decode() for data in re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', page)]
 
 
 def bar_heights(svg):

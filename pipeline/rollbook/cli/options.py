@@ -77,9 +77,7 @@ templates = click.option("--templates", type=PATH, metavar="DIR", help="A folder
 level = click.option(
     "--level",
     type=click.Choice(["basic", "standard", "advanced"], case_sensitive=False),
-    default="standard",
-    show_default=True,
-    help="How much statistics to show.",
+    help="How much statistics to show.  [default: the class's level, or else standard]",
 )
 formats = click.option(
     "--format",
@@ -115,6 +113,7 @@ reading = together(
     ),
     encoding,
     click.option("--skip-bad", is_flag=True, help="Leave out rows with bad cells."),
+    click.option("--mend", metavar="C14=7", multiple=True, help="Read this cell as this value; C14= clears it."),
 )
 storing = together(
     student,

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @options.classroom
 @options.study
 @options.formats
+@options.paper
 @options.out
 @click.option(
     "--own-words",
@@ -56,7 +57,7 @@ def report(book: Rollbook, terminal: Terminal, source: tuple[str, ...], **flags:
 @options.study
 @options.reading
 @with_book
-def analyze(book: Rollbook, terminal: Terminal, source: tuple[str, ...], level: Level, **flags: Any) -> None:
+def analyze(book: Rollbook, terminal: Terminal, source: tuple[str, ...], level: Level | None, **flags: Any) -> None:
     """Print observed beside theory. Stores nothing.
 
     A SOURCE is a session's id, a file or a folder. With no SOURCE, --class means the whole class.
@@ -85,6 +86,7 @@ def analyze(book: Rollbook, terminal: Terminal, source: tuple[str, ...], level: 
 @options.level
 @click.option("--out", type=options.PATH, metavar="DIR", help="Write a report here instead of printing.")
 @options.formats
+@options.paper
 @options.templates
 @with_book
 def theory(
@@ -92,7 +94,8 @@ def theory(
     terminal: Terminal,
     out: str | None,
     formats: tuple[str, ...],
-    level: Level,
+    paper: str,
+    level: Level | None,
     templates: str | None,
     **flags: Any,
 ) -> None:
@@ -103,11 +106,13 @@ def theory(
       rollbook theory 4d6kh3
       rollbook theory craps --point 6 --out reports
     """
-    worked = book.theory(**flags)
+    worked, level = book.theory(**flags), level or "standard"
     if options.was_given("point", "throws") and "win" not in worked.facts:
         raise UsageError("--point and --throws are for craps. Leave them out, or run `rollbook theory craps`.")
-    if options.was_given("out", "formats"):
-        written = book.write_theory(worked, out=out or "reports", formats=formats, level=level, templates=templates)
+    if options.was_given("out", "formats", "paper"):
+        written = book.write_theory(
+            worked, out=out or "reports", formats=formats, paper=paper, level=level, templates=templates
+        )
         for note in written.notes:
             terminal.say(note)
         terminal.result(

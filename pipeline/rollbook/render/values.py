@@ -1,7 +1,9 @@
 """How a cell's value reads on a page, and what number it stands for."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from rollbook.document import Blank, Block, Cell, Chart, DataTable, Document, Link, Number, Percent, Ratio, Table, Value
 
@@ -18,6 +20,10 @@ def value_of(cell: Value | Cell | Link) -> Value:
     if isinstance(cell, Cell):
         return cell.value
     return cell.text if isinstance(cell, Link) else cell
+
+
+def shade_of(cell: Value | Cell | Link) -> int:
+    return cell.shade if isinstance(cell, Cell) else 0
 
 
 def shown(cell: Value | Cell | Link) -> str:
@@ -88,3 +94,17 @@ def data_rows(data: DataTable) -> tuple[list[str], list[tuple[str, ...]]]:
 
 def on_page(document: Document) -> list[Block]:
     return [block for block in document.blocks if not (isinstance(block, Table | DataTable) and block.spreadsheet_only)]
+
+
+def pair_starts(blocks: Sequence[Block]) -> set[int]:
+    """Where a figure stands beside the next block, which is a figure too. None is in two pairs."""
+    starts: set[int] = set()
+    for at, (left, right) in enumerate(pairwise(blocks)):
+        if (
+            isinstance(left, Table | Chart)
+            and left.beside
+            and isinstance(right, Table | Chart)
+            and at - 1 not in starts
+        ):
+            starts.add(at)
+    return starts

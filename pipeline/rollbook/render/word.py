@@ -2,9 +2,9 @@
 
 import io
 import math
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from html import escape
+from typing import NamedTuple
 
 import docx
 from docx.document import Document as WordFile
@@ -17,14 +17,30 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from rollbook.document import Block, Chart, DataTable, Document, Heading, Items, Paragraph, Prompt, Table, Working
-from rollbook.render.palette import ACCENT, MUTED, TINT
+from rollbook.render.columns import data_widths, fitted, needs_of
+from rollbook.render.palette import ACCENT, MUTED, SHADES, TINT
 from rollbook.render.paper import A4, Paper
-from rollbook.render.values import MOST_ROWS_ON_ONE_PAGE, data_rows, on_page, printable, shown, text_columns
+from rollbook.render.values import MOST_ROWS_ON_ONE_PAGE, data_rows, on_page, printable, shade_of, shown, text_columns
 
 TEXT_WIDTH = Mm(166)
-ROOMIEST_LETTER = 11  # points; keeps a table of few columns narrow
+TABLE_EM, DATA_EM = 9.3, 7.5  # points
 DATA_COLUMNS_ACROSS = 16
+CELL_STYLES = {  # size, padding, alignment
+    "Table Text": (9, 1.5, WD_ALIGN_PARAGRAPH.LEFT),
+    "Table Number": (9, 1.5, WD_ALIGN_PARAGRAPH.RIGHT),
+    "Table Square": (9, 5, WD_ALIGN_PARAGRAPH.CENTER),
+    "Table Data": (DATA_EM, 0.5, WD_ALIGN_PARAGRAPH.RIGHT),
+}
 PARAGRAPH_STYLES = {"body": "Normal", "key": "KeyResult", "note": "Note"}
+
+
+class CellLook(NamedTuple):
+    fill: str = "auto"
+    font: str = ""
+
+
+PLAIN, TINTED, STRONG = CellLook(), CellLook(TINT), CellLook(TINT, "<w:b/>")
+SHADED = [PLAIN, CellLook(SHADES[1], "<w:b/>"), CellLook(SHADES[2], "<w:i/>")]
 
 
 def to_docx(document: Document, paper: Paper = A4) -> bytes:
@@ -93,7 +109,7 @@ def _caption(word: WordFile, figure: Table | DataTable | Chart) -> None:
     if figure.label or figure.caption:
         _paragraph(word, figure.caption, "Caption", figure.label and figure.label + ".")
     elif word.element.body[-2].tag == qn("w:tbl"):
-        _paragraph(word, "", "Note")  # tables that touch would be joined
+        _paragraph(word, "", "Gap")  # tables that touch would be joined
 
 
 def _chart(word: WordFile, chart: Chart) -> None:
@@ -105,17 +121,24 @@ def _chart(word: WordFile, chart: Chart) -> None:
     holder.rows[0]._tr.get_or_add_trPr().append(_element("w:cantSplit"))
     paragraph = holder.cell(0, 0).paragraphs[0]
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    picture = paragraph.add_run().add_picture(io.BytesIO(png(chart)), width=Mm(145))
+    picture = paragraph.add_run().add_picture(io.BytesIO(png(chart)), width=Mm(155))
     picture._inline.docPr.set("descr", printable(chart.alt))
 
 
 def _table(word: WordFile, table: Table) -> None:
     _caption(word, table)
-    styles = ["TableText" if is_text else "TableNumber" for is_text in text_columns(table)]
+    styles = ["TableSquare" if table.grid else "TableText" if words else "TableNumber" for words in text_columns(table)]
     rows = [[shown(cell) for cell in row.cells] for row in table.rows]
-    bold = {at for at, row in enumerate(table.rows) if row.kind != "ordinary"}
-    _grid(word, [column.heading for column in table.columns], rows, styles, bold)
-    _paragraph(word, table.note, "Note")
+    looks = [
+        [
+            STRONG if row.kind != "ordinary" or (table.grid and not at) else SHADED[shade_of(cell)]
+            for at, cell in enumerate(row.cells)
+        ]
+        for row in table.rows
+    ]
+    widths = fitted(table, needs_of(table, rows), TEXT_WIDTH.pt / TABLE_EM)
+    _grid(word, [column.heading for column in table.columns], rows, looks, styles, [TABLE_EM * each for each in widths])
+    _paragraph(word, table.note, "Note" if table.note else "Gap")
 
 
 def _data(word: WordFile, data: DataTable) -> None:
@@ -124,37 +147,40 @@ def _data(word: WordFile, data: DataTable) -> None:
     headings, rows = data_rows(data)
     strips = max(1, min(DATA_COLUMNS_ACROSS // max(len(headings), len(data.columns)), math.ceil(len(rows) / 10)))
     length = math.ceil(len(rows) / strips)
+    widths = [DATA_EM * (width + 1.6) for width in data_widths(headings, rows)] * strips
     rows += [("",) * len(headings)] * (length * strips - len(rows))
     packed = [[cell for row in rows[at::length] for cell in row] for at in range(length)]
-    _grid(word, headings * strips, packed, ["TableData"] * (len(headings) * strips), set())
-    _paragraph(word, "", "Note")
+    looks = [TINTED, *[PLAIN] * (len(headings) - 1)] * strips
+    _grid(word, headings * strips, packed, [looks] * length, ["TableData"] * len(widths), widths)
+    _paragraph(word, "", "Gap")
 
 
-def _grid(word: WordFile, headings: list[str], rows: list[list[str]], styles: Sequence[str], bold: set[int]) -> None:
+def _grid(
+    word: WordFile,
+    headings: list[str],
+    rows: list[list[str]],
+    looks: list[list[CellLook]],
+    styles: list[str],
+    widths: list[float],
+) -> None:
     grid = word.add_table(0, len(headings))
     grid._tbl.tblStyle_val = "TableGrid"
     grid.autofit = False
-    needs = [
-        min(36, max([4, *map(len, heading.split()), *(len(row[at]) for row in rows)])) + 3
-        for at, heading in enumerate(headings)
-    ]
-    letter = min(ROOMIEST_LETTER, TEXT_WIDTH.pt / sum(needs))
-    for column, need in zip(grid.columns, needs, strict=True):
-        column.width = Pt(letter * need)
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = Pt(width * min(1, TEXT_WIDTH.pt / sum(widths)))
     # Rows are parsed from XML, since python-docx would take many seconds over 10,000 records.
     flow = '<w:keepNext w:val="0"/>' if len(rows) > MOST_ROWS_ON_ONE_PAGE else ""
-    xml = [_row_xml(headings, styles, "", "<w:tblHeader/>", strong=True)] if any(headings) else []
-    xml += [_row_xml(texts, styles, flow, "", strong=at in bold) for at, texts in enumerate(rows)]
+    xml = [_row_xml(headings, [STRONG] * len(headings), styles, "", "<w:tblHeader/>")] if any(headings) else []
+    xml += [_row_xml(texts, each, styles, flow, "") for texts, each in zip(rows, looks, strict=True)]
     grid._tbl.extend(map(parse_xml, xml))
 
 
-def _row_xml(texts: list[str], styles: Sequence[str], flow: str, role: str, *, strong: bool) -> str:
-    shade = f'<w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="{TINT[1:]}"/></w:tcPr>' if strong else ""
-    weight = "<w:rPr><w:b/></w:rPr>" if strong else ""
+def _row_xml(texts: list[str], looks: list[CellLook], styles: list[str], flow: str, role: str) -> str:
     cells = "".join(
-        f'<w:tc>{shade}<w:p><w:pPr><w:pStyle w:val="{style}"/>{flow}</w:pPr>'
-        f"<w:r>{weight}<w:t>{escape(printable(text))}</w:t></w:r></w:p></w:tc>"
-        for text, style in zip(texts, styles, strict=True)
+        f'<w:tc><w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="{look.fill.lstrip("#")}"/></w:tcPr>'
+        f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{flow}</w:pPr>'
+        f"<w:r><w:rPr>{look.font}</w:rPr><w:t>{escape(printable(text))}</w:t></w:r></w:p></w:tc>"
+        for text, look, style in zip(texts, looks, styles, strict=True)
     )
     return f"<w:tr {nsdecls('w')}><w:trPr><w:cantSplit/>{role}</w:trPr>{cells}</w:tr>"
 
@@ -173,6 +199,7 @@ def _set_up_page(word: WordFile, paper: Paper) -> None:
 
 def _add_styles(word: WordFile) -> None:
     normal = word.styles["Normal"]
+    normal.paragraph_format.line_spacing = 1.05
     normal.font.name, normal.font.size, normal.paragraph_format.space_after = "Arial", Pt(10.5), Pt(7)
     for name, size in [("Title", 22), ("Subtitle", 11), ("Heading 1", 14), ("Heading 2", 11.5), ("Caption", 9.5)]:
         style = word.styles[name]
@@ -180,11 +207,14 @@ def _add_styles(word: WordFile) -> None:
         style.font.name, style.font.size, style.font.italic = "Arial", Pt(size), False
         style.font.color.rgb = RGBColor.from_string((MUTED if name == "Subtitle" else ACCENT)[1:])
         style.paragraph_format.keep_with_next, style.paragraph_format.space_after = True, Pt(5)
+    word.styles["Heading 1"].paragraph_format.space_before = Pt(14)
     word.styles["Caption"].font.bold = False
+    for border in word.styles["Table Grid"].element.xpath(".//w:tblBorders/*"):
+        border.set(qn("w:color"), "9AA2AB")
     word.styles["Caption"].paragraph_format.space_before = Pt(8)
 
-    names = ["Key Result", "Note", "Working", "Prompt", "Answer", "Table Text", "Table Number", "Table Data"]
-    key, note, working, prompt, answer, *cells = added = [
+    names = ["Key Result", "Note", "Working", "Prompt", "Answer", "Gap", *CELL_STYLES]
+    key, note, working, prompt, answer, gap, *cells = added = [
         word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH) for name in names
     ]
     for style in added:
@@ -192,15 +222,16 @@ def _add_styles(word: WordFile) -> None:
     key.paragraph_format.keep_together = True
     key.element.get_or_add_pPr().append(_element("w:shd", val="clear", color="auto", fill=TINT[1:]))
     note.font.size, note.font.color.rgb = Pt(8.5), RGBColor.from_string(MUTED[1:])
+    gap.font.size, gap.paragraph_format.space_after = Pt(2), Pt(5)
     note.paragraph_format.space_before = Pt(3)
     working.paragraph_format.left_indent, working.paragraph_format.keep_together = Mm(8), True
     prompt.font.italic = prompt.paragraph_format.keep_with_next = True
     answer.paragraph_format.tab_stops.add_tab_stop(TEXT_WIDTH, WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.LINES)
-    for style, size in zip(cells, [9, 9, 7.5], strict=True):
+    for style, (size, padding, side) in zip(cells, CELL_STYLES.values(), strict=True):
         style.font.size, layout = Pt(size), style.paragraph_format
-        layout.space_before = layout.space_after = Pt(1.5)
+        layout.space_before = layout.space_after = Pt(padding)
         layout.line_spacing, layout.keep_with_next = 1, True
-        layout.alignment = WD_ALIGN_PARAGRAPH.LEFT if style is cells[0] else WD_ALIGN_PARAGRAPH.RIGHT
+        layout.alignment = side
 
 
 def _element(tag: str, **attributes: str) -> BaseOxmlElement:

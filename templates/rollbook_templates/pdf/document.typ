@@ -7,6 +7,7 @@
 #let muted = rgb("#555d66")
 #let tint = rgb("#eef3f8")
 #let faint = rgb("#dfe3e7")
+#let shades = (none, rgb("#c9dff5"), rgb("#fbdcc0"))
 #let pencil = rgb("#9aa2ab")
 
 #let scripts = (
@@ -16,25 +17,25 @@
 #let sans = ("Noto Sans", "DejaVu Sans", ..scripts, "Noto Sans CJK SC", "Noto Emoji")
 #let serif = ("Libertinus Serif", ..sans)
 
-// Widths of columns are given in ems of these sizes, for a line of 170 mm.
-#let line-width = 170mm
-#let table-size = 8.6pt
-#let data-size = 6.85pt
+// Widths of columns are given in ems of these sizes, for a line of 174 mm.
+#let line-width = 174mm
+#let table-size = 8.5pt
+#let data-size = 6.8pt
 
 #set document(title: about.title, author: if about.author == "" { () } else { about.author })
 #set page(
   width: about.width * 1mm,
   height: about.height * 1mm,
-  margin: (x: (about.width * 1mm - line-width) / 2, top: 16mm, bottom: 18mm),
+  margin: (x: (about.width * 1mm - line-width) / 2, top: 15mm, bottom: 17mm),
 )
-#set text(font: serif, size: 11pt, fill: ink, lang: "en", region: "gb")
-#set par(leading: 0.56em, spacing: 0.9em)
+#set text(font: serif, size: 10.5pt, fill: ink, lang: "en", region: "gb")
+#set par(leading: 0.56em, spacing: 0.92em)
 #set list(indent: 0.4em, spacing: 0.66em)
 #set enum(indent: 0.2em, spacing: 0.66em)
 #show title: set text(font: sans, size: 18pt, weight: "bold")
 #show heading: set text(font: sans, weight: "bold")
 #show heading.where(level: 1): set text(size: 12pt, fill: accent)
-#show heading.where(level: 1): set block(above: 15pt, below: 7.5pt)
+#show heading.where(level: 1): set block(above: 14pt, below: 7pt)
 #show heading.where(level: 2): set text(size: 10pt)
 #show heading.where(level: 2): set block(above: 12pt, below: 6.5pt)
 
@@ -43,7 +44,7 @@
 
 #let captioned(it, body, tall: false) = block(above: 12pt, below: 12pt, width: 100%, breakable: tall, {
   if it.label != "" or it.caption != "" {
-    block(sticky: true, below: 6pt, par(text(font: sans, size: 9pt, {
+    block(sticky: true, below: 6pt, text(font: sans, size: 8.8pt, par({
       if it.label != "" { text(fill: accent, bold(it.label + ". ")) }
       it.caption
     })))
@@ -56,7 +57,7 @@
   if it.style == "key" {
     block(fill: tint, stroke: (left: 2pt + accent), inset: (x: 9pt, y: 7pt), width: 100%, breakable: it.text.len() > 800, par(words))
   } else if it.style == "note" {
-    par(small(words))
+    small(par(words))
   } else if sticky {
     block(sticky: true, par(words))
   } else {
@@ -79,23 +80,29 @@
   let cells(row) = row.cells.enumerate().map(((at, words)) => {
     if at in row.blanks {
       table.cell(stroke: 0.6pt + pencil, align: center + horizon, inset: (y: 0.85em), words + "\u{a0}")
-    } else if row.kind == "subtotal" {
+    } else if row.shades.at(at) > 0 {
+      let shade = row.shades.at(at)
+      table.cell(fill: shades.at(shade), if shade == 1 { bold(words) } else { text(style: "italic", words) })
+    } else if row.kind == "subtotal" or (it.grid and at == 0) {
       table.cell(fill: tint, bold(words))
     } else if row.kind == "total" {
       table.cell(stroke: (top: 0.5pt + ink), bold(words))
     } else { words }
   })
-  let side(at) = if it.is_text.at(at) { left } else { right }
-  let heading(at, words) = table.cell(align: side(at) + bottom, stroke: (bottom: 0.5pt + ink), bold(words))
+  let side(at) = if it.grid { center } else if it.is_text.at(at) { left } else { right }
+  let heading(at, words) = if it.grid { table.cell(fill: tint, bold(words)) } else {
+    table.cell(align: side(at) + bottom, stroke: (bottom: 0.5pt + ink), bold(words))
+  }
+  let rules(_, y) = (top: if y == 0 { 0.9pt + ink } else { 0.4pt + faint }, bottom: if y == last { 0.9pt + ink })
   text(font: sans, size: table-size * it.scale, table(
     columns: it.widths.map(width => width * 1em),
     align: range(it.widths.len()).map(at => side(at) + horizon),
-    inset: (x: 0.5em, y: 0.38em),
-    stroke: (_, y) => (top: if y == 0 { 0.9pt + ink } else { 0.4pt + faint }, bottom: if y == last { 0.9pt + ink }),
+    inset: (x: 0.5em, y: if it.grid and it.rows.len() <= 8 { 0.85em } else { 0.35em }),
+    stroke: if it.grid { 0.5pt + pencil } else { rules },
     ..if it.headings != () { (table.header(..it.headings.enumerate().map(each => heading(..each))),) },
     ..it.rows.map(cells).flatten(),
   ))
-  if it.note != "" { block(above: 5pt, par(small(it.note))) }
+  if it.note != "" { block(above: 5pt, small(par(it.note))) }
 })
 
 #let strips(it) = captioned(it, tall: it.strips.len() > it.across, {
@@ -103,7 +110,7 @@
   let strip(cells) = table(
     columns: it.widths.map(width => width * 1em),
     align: right,
-    inset: (x: 0.2em, y: 0.24em),
+    inset: (x: 0.2em, y: 0.23em),
     stroke: none,
     fill: (x, _) => if x == 0 { tint },
     table.header(..it.headings.map(bold), table.hline(stroke: 0.5pt + ink)),
@@ -114,7 +121,15 @@
   }
 })
 
-#let chart(it) = captioned(it, align(center, image(bytes(it.svg), format: "svg", alt: it.alt, width: 128mm)))
+#let chart(it) = captioned(it, align(center, image(bytes(it.svg), format: "svg", alt: it.alt, width: it.width * table-size)))
+
+#let figures = (Table: ruled-table, DataTable: strips, Chart: chart)
+
+#let pair(it) = block(above: 12pt, below: 12pt, breakable: false, grid(
+  columns: it.widths.map(width => width * table-size),
+  column-gutter: line-width - it.widths.sum() * table-size,
+  ..it.figures.map(each => figures.at(each.kind)(each)),
+))
 
 #let place-block(it, next) = {
   if it.kind == "Heading" {
@@ -125,7 +140,7 @@
   } else if it.kind == "Items" {
     if it.numbered { enum(..it.items.map(item => [#item])) } else { list(..it.items.map(item => [#item])) }
   } else {
-    (Working: working, Prompt: prompt, Table: ruled-table, DataTable: strips, Chart: chart).at(it.kind)(it)
+    (Working: working, Prompt: prompt, Pair: pair, ..figures).at(it.kind)(it)
   }
 }
 

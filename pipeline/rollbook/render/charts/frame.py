@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike
 from rollbook.document import Band, Chart, Line, Mark
 from rollbook.render import scales
 from rollbook.render.charts import ticks
-from rollbook.render.charts.canvas import Canvas
+from rollbook.render.charts.canvas import FONT_SIZE, Canvas
 from rollbook.render.charts.ticks import LETTER, Ticks
+from rollbook.render.columns import width_of
 from rollbook.render.palette import MUTED, Look, looks_of
 from rollbook.render.scales import Floats
 from rollbook.render.values import printable
 
 # In points.
-WIDTH, PLOT_HEIGHT, RIGHT_MARGIN = 432, 160, 20
-LEGEND_ROW, SWATCH, KEY_GAP = 15, 21, 14
+WIDE, NARROW = 480, 270  # a narrow picture fills a phone, or half a page, with text of the same size
+LOWEST_PLOT, RIGHT_MARGIN = 120, 14
+LEGEND_ROW, SWATCH, KEY_GAP = 14, 20, 11
 SLANT = 60  # degrees
 GRID, AXIS = Look("#dfe3e7"), Look(MUTED, width=0.8)
 
@@ -44,13 +46,14 @@ class Frame:
     x_log: bool
     y_percent: bool
     legend: tuple[Key, ...]
+    width: int
 
     @classmethod
-    def of(cls, chart: Chart) -> "Frame":
+    def of(cls, chart: Chart, width: int = WIDE) -> "Frame":
         x = scales.positions(chart)
         legend = tuple(
-            Key(printable(series.label), look, isinstance(series, Mark) or getattr(series, "whiskers", False))
-            for series, look in zip(chart.series, looks_of(chart.series), strict=True)
+            Key(printable(series.label), look, isinstance(series, Mark))
+            for series, look in zip(chart.series, looks_of(chart), strict=True)
             if series.label and len(chart.series) > 1
         )
         return cls(
@@ -64,6 +67,7 @@ class Frame:
             chart.x_log,
             chart.y_percent,
             legend,
+            width,
         )
 
     @cached_property
@@ -80,32 +84,37 @@ class Frame:
 
     @cached_property
     def left(self) -> float:
-        return 28 + LETTER * max(3, *map(len, self.y_ticks.labels))
+        return 25 + LETTER * max(2, *map(len, self.y_ticks.labels))
 
     @cached_property
     def bottom(self) -> float:
-        return 34 + (LETTER * 0.85 * max(map(len, self.x_ticks.labels)) if self.x_ticks.slanted else 0)
+        return 31 + (LETTER * 0.85 * max(map(len, self.x_ticks.labels)) if self.x_ticks.slanted else 0)
 
     @property
     def plot_width(self) -> float:
-        return WIDTH - self.left - RIGHT_MARGIN
+        return self.width - self.left - RIGHT_MARGIN
+
+    @property
+    def plot_height(self) -> float:
+        """Tall enough for the label of its axis."""
+        return max(LOWEST_PLOT, LETTER * 0.9 * len(self.y_label) - 16)
 
     @cached_property
     def legend_rows(self) -> list[list[Key]]:
         rows: list[list[Key]] = []
         room = 0.0
         for key in self.legend:
-            width = SWATCH + LETTER * len(key.label) + KEY_GAP
+            width = SWATCH + FONT_SIZE * width_of(key.label) + KEY_GAP
             if width > room:
                 rows.append([])
-                room = WIDTH
+                room = self.width + KEY_GAP
             rows[-1].append(key)
             room -= width
         return rows
 
     @cached_property
     def height(self) -> int:
-        return math.ceil(self.bottom + PLOT_HEIGHT + 9 + LEGEND_ROW * len(self.legend_rows))
+        return math.ceil(self.bottom + self.plot_height + 9 + LEGEND_ROW * len(self.legend_rows))
 
     def across(self, x: ArrayLike) -> Floats:
         """Where these values of x lie in the picture."""
@@ -115,7 +124,7 @@ class Frame:
 
     def up(self, y: ArrayLike) -> Floats:
         low, high = self.y_limits
-        return np.asarray(self.bottom + (np.asarray(y, dtype=float) - low) / (high - low) * PLOT_HEIGHT)
+        return np.asarray(self.bottom + (np.asarray(y, dtype=float) - low) / (high - low) * self.plot_height)
 
 
 def _x_limits(chart: Chart, x: Floats) -> tuple[float, float]:
@@ -148,15 +157,15 @@ def draw_frame(frame: Frame, canvas: Canvas) -> None:
             canvas.text(x + 3, bottom - 8, label, "right", SLANT)
         else:
             canvas.text(x, bottom - 14, label, "center")
-    canvas.text((left + right) / 2, 5, frame.x_label, "center")
-    canvas.text(13, bottom + PLOT_HEIGHT / 2, frame.y_label, "center", 90)
+    canvas.text(min((left + right) / 2, frame.width - canvas.width_of(frame.x_label) / 2), 4, frame.x_label, "center")
+    canvas.text(10, bottom + frame.plot_height / 2, frame.y_label, "center", 90)
     for row, keys in enumerate(frame.legend_rows):
-        _draw_keys(keys, frame.height - 7 - row * LEGEND_ROW, canvas)
+        _draw_keys(keys, frame.width, frame.height - 7 - row * LEGEND_ROW, canvas)
 
 
-def _draw_keys(keys: list[Key], y: float, canvas: Canvas) -> None:
+def _draw_keys(keys: list[Key], room: float, y: float, canvas: Canvas) -> None:
     widths = [SWATCH + canvas.width_of(key.label) + KEY_GAP for key in keys]
-    x = max(0, (WIDTH + KEY_GAP - sum(widths)) / 2)
+    x = max(0, (room + KEY_GAP - sum(widths)) / 2)
     for key, width in zip(keys, widths, strict=True):
         if key.look.marker:
             canvas.markers([x + 11, y], key.look)

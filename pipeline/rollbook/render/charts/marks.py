@@ -11,19 +11,23 @@ from rollbook.render.palette import Look, looks_of
 from rollbook.render.scales import Floats
 
 MOST_FULL_SIZE_MARKERS = 45
-WIDEST_CAP = 4  # points
+BAR, BAR_BEFORE_THEORY, THEORY = 0.76, 0.5, 0.9  # widths, as shares of the step from one x to the next
 
 
 def draw_marks(chart: Chart, frame: Frame, canvas: Canvas) -> None:
     x = frame.across(scales.positions(chart))
     step = scales.spacing(x) if len(x) > 1 else frame.plot_width / 3
     bars = _bar_corners(chart, frame, x, step)
-    for series, look in sorted(zip(chart.series, looks_of(chart.series), strict=True), key=_depth):
+    reach = step * (1 if scales.is_histogram(chart) else THEORY) / 2
+    for series, look in sorted(zip(chart.series, looks_of(chart), strict=True), key=_depth):
         match series:
             case Bars():
                 canvas.polygons(bars[series], look)
-            case Band() if series.whiskers:
-                canvas.lines(_whiskers(x, frame.up(series.low), frame.up(series.high), step), look)
+            case Band() if bars:
+                canvas.polygons(_boxes(x - reach, x + reach, frame.up(series.low), frame.up(series.high)), look)
+            case Markers() if bars:
+                level = frame.up(series.values)
+                canvas.lines(_boxes(x - reach, x + reach, level, level)[:, 1:3], look)
             case Band():
                 outline = [_points(x, frame.up(series.low)), _points(x, frame.up(series.high))[::-1]]
                 canvas.path(Path(np.concatenate(outline)), look)
@@ -38,32 +42,28 @@ def draw_marks(chart: Chart, frame: Frame, canvas: Canvas) -> None:
 
 def _depth(layer: tuple[Series, Look]) -> int:
     """Shaded bands lie at the back, and markers in front."""
-    series = layer[0]
-    if isinstance(series, Band):
-        return 2 if series.whiskers else 0
-    return {Bars: 1, Line: 3, Mark: 4, Markers: 5}[type(series)]
+    return [Band, Bars, Line, Mark, Markers].index(type(layer[0]))
 
 
 def _bar_corners(chart: Chart, frame: Frame, x: Floats, step: float) -> dict[Bars, Floats]:
     all_bars = [series for series in chart.series if isinstance(series, Bars)]
     places = sum(not bars.stacked for bars in all_bars[1:]) + 1
-    group = step * (1 if scales.is_histogram(chart) and places == 1 else 0.76)
+    group = step * (1 if scales.is_histogram(chart) and places == 1 else BAR)
+    if places == 1 and any(isinstance(series, Band | Markers) for series in chart.series):
+        group = step * BAR_BEFORE_THEORY
     left, top, width = x - group / 2, np.zeros(len(x)), group / places
     corners = {}
     for index, bars in enumerate(all_bars):
         if index and not bars.stacked:
             left, top = left + width, np.zeros(len(x))
         bottom, top = top, top + np.nan_to_num(np.asarray(bars.values, dtype=float))
-        foot, head = frame.up(bottom), frame.up(top)
-        outlines = np.array([[left, foot], [left, head], [left + width, head], [left + width, foot]])
-        corners[bars] = outlines.transpose(2, 0, 1)[top != bottom]
+        corners[bars] = _boxes(left, left + width, frame.up(bottom), frame.up(top))[top != bottom]
     return corners
 
 
-def _whiskers(x: Floats, low: Floats, high: Floats, step: float) -> Floats:
-    cap = min(WIDEST_CAP, step * 0.15)
-    ends = np.array([[x, low], [x, high], [x - cap, low], [x + cap, low], [x - cap, high], [x + cap, high]])
-    return ends.transpose(2, 0, 1)
+def _boxes(left: Floats, right: Floats, foot: Floats, head: Floats) -> Floats:
+    corners = np.array([[left, foot], [left, head], [right, head], [right, foot]]).transpose(2, 0, 1)
+    return np.asarray(corners[np.isfinite(foot + head)])
 
 
 def _points(x: Floats, y: Floats) -> Floats:

@@ -18,7 +18,7 @@ from PIL import Image
 
 from rollbook.document import Chart
 from rollbook.render.charts.canvas import TEXT_SETTINGS, Canvas
-from rollbook.render.charts.frame import WIDTH, Frame, draw_frame
+from rollbook.render.charts.frame import WIDE, Frame, draw_frame
 from rollbook.render.charts.marks import draw_marks
 
 PNG_DPI = 180
@@ -26,8 +26,8 @@ NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _settings = threading.Lock()  # matplotlib's settings are global
 
 
-def svg(chart: Chart) -> str:
-    frame, background = _svg_background(Frame.of(chart))
+def svg(chart: Chart, width: int = WIDE) -> str:
+    frame, background = _svg_background(Frame.of(chart, width))
     return background + _svg_parts(frame, partial(draw_marks, chart, frame))[1] + "</svg>"
 
 
@@ -61,7 +61,7 @@ def _draw_frame(frame: Frame, canvas: Canvas) -> None:
 def _svg_parts(frame: Frame, draw: Callable[[Canvas], None]) -> tuple[str, str]:
     """The opening of a picture, and what was drawn in it."""
     file = io.StringIO()
-    renderer = RendererSVG(WIDTH, frame.height, file, metadata=NO_METADATA)
+    renderer = RendererSVG(frame.width, frame.height, file, metadata=NO_METADATA)
     start = file.tell()
     draw(Canvas(renderer, 72))
     renderer.finalize()
@@ -70,7 +70,7 @@ def _svg_parts(frame: Frame, draw: Callable[[Canvas], None]) -> tuple[str, str]:
 
 
 def _pixels(frame: Frame, background: NDArray[np.uint8] | int, draw: Callable[[Canvas], None]) -> NDArray[np.uint8]:
-    renderer = RendererAgg(WIDTH * PNG_DPI // 72, frame.height * PNG_DPI // 72, PNG_DPI)
+    renderer = RendererAgg(frame.width * PNG_DPI // 72, frame.height * PNG_DPI // 72, PNG_DPI)
     pixels = np.asarray(renderer.buffer_rgba())
     pixels[:] = background
     draw(Canvas(renderer, PNG_DPI))

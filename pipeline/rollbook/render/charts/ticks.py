@@ -29,6 +29,7 @@ def for_y_axis(low: float, high: float, *, whole: bool, percent: bool) -> Ticks:
 
 def for_x_axis(low: float, high: float, width: float, *, whole: bool) -> Ticks:
     fitting = int(width / (LETTER * (len(_text(round(high))) + 1.5)))
+    fitting += whole and high - low <= fitting + 1  # every whole number, if it is a near thing
     steps = min(fitting, MOST_NUMBERED_ONE_BY_ONE if whole and high - low < MOST_NUMBERED_ONE_BY_ONE else 7)
     values = _round_numbers(low, high, steps, whole)
     return Ticks(values, list(map(_text, values)))

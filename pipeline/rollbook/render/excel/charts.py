@@ -10,10 +10,9 @@ from xlsxwriter.chart import Chart as ExcelChart
 
 from rollbook.document import Band, Bars, Chart, Line, Mark, Markers, Numbers, Series
 from rollbook.render import scales
-from rollbook.render.excel.chart_parts import Filling, Options, add_chart
 from rollbook.render.excel.references import References
 from rollbook.render.excel.sheet import Sheet
-from rollbook.render.palette import MUTED, WHITE, Look, looks_of
+from rollbook.render.palette import WHITE, Look, looks_of
 from rollbook.render.values import printable, title_of
 
 NUMBERS_SHEET = "Chart numbers"
@@ -21,6 +20,10 @@ MOST_COPIED_VALUES = 40
 MOST_X_LABELS = 12
 FONT = {"name": "Arial", "size": 9, "bold": False}
 NO_LINE = {"none": True}
+BAND, BAND_OVER_BARS = Look("#9aa2ab", width=1.25), Look("#e08a4c", width=1.25, dashed=True)
+
+Options = dict[str, Any]
+AXIS: Options = {"name_font": FONT, "num_font": FONT}
 
 
 class Charts:
@@ -35,44 +38,49 @@ class Charts:
         by_category = scales.has_categories(chart) or scales.has_bars(chart)
         stacked = any(isinstance(series, Bars) and series.stacked for series in chart.series)
         x = self._source("categories", chart.x_label, chart.x, chart.x_column)
-        bars: Options = {"kind": {"type": "column", "subtype": "stacked" if stacked else None}, "series": []}
-        lines: Options = {"kind": {"type": "line" if by_category else "scatter"}, "series": []}
-        pairs = zip(chart.series, looks_of(chart.series), strict=True)
-        labels, fillings = [], []
+        plots: dict[bool, ExcelChart] = {}  # the bars, and what is drawn over them
+        labels = []
+        pairs = zip(chart.series, looks_of(chart), strict=True)
         for series, look in sorted(pairs, key=lambda each: not isinstance(each[0], Bars)):
+            is_bars = isinstance(series, Bars)
+            if is_bars not in plots:
+                bars = {"type": "column", "subtype": "stacked" if stacked else None}
+                lines = {"type": "line" if by_category else "scatter"}
+                plots[is_bars] = self._workbook.add_chart(bars if is_bars else lines)
             for label, options in self._series(chart, series, look):
-                fillings.append(Filling(_name(series), options.pop("values_data")))
-                (bars if isinstance(series, Bars) else lines)["series"].append(x | options)
+                plots[is_bars].add_series(x | options | {"name": _as_text(_name(series))})
                 labels.append(label)
         self._write_numbers(chart)
-        plots = [plot for plot in (bars, lines) if plot["series"]]
-        return add_chart(self._workbook, {"plots": plots, "settings": _settings(chart, labels, by_category)}, fillings)
+        whole, *over = plots.values()
+        for plot in over:
+            whole.combine(plot)
+        whole.set_x_axis(_x_axis(chart, by_category))
+        whole.set_y_axis(_y_axis(chart))
+        whole.set_title({"none": True})
+        whole.set_chartarea({"border": NO_LINE})
+        whole.set_legend(_legend(labels))
+        return whole
 
     def _series(self, chart: Chart, series: Series, look: Look) -> list[tuple[str, Options]]:
         """One of Excel's series for each, but two for a band. Each comes with its label in the legend."""
+        if isinstance(series, Mark):
+            return [(series.label, self._mark(chart, series, look))]
         if isinstance(series, Band):
-            dash = {"type": "long_dash", "size": 7, "fill": {"color": MUTED}, "border": {"color": MUTED}}
-            edge = {"line": NO_LINE, "marker": dash} if series.whiskers else _line(Look("#9aa2ab", width=1.25))
+            edge = _level(chart, BAND_OVER_BARS) if scales.has_bars(chart) else _line(BAND)
             return [
                 (series.label, edge | self._source("values", f"{series.label}: from", series.low, series.low_column)),
                 ("", edge | self._source("values", f"{series.label}: to", series.high, series.high_column)),
             ]
-        if isinstance(series, Mark):
-            return [(series.label, self._mark(chart, series, look))]
-        values = self._source("values", series.label, series.values, series.column)
         match series:
             case Bars():
-                gap = 0 if scales.is_histogram(chart) else 35
-                return [(series.label, values | _paint(look) | {"gap": gap})]
+                style = _paint(look) | {"gap": 0 if scales.is_histogram(chart) else 60}
+            case Markers() if look.marker:
+                style = {"line": NO_LINE, "marker": {"type": look.marker, "size": 6} | _paint(look)}
             case Markers():
-                return [
-                    (
-                        series.label,
-                        values | {"line": NO_LINE, "marker": {"type": look.marker, "size": 6} | _paint(look)},
-                    )
-                ]
+                style = _level(chart, look)
             case Line():
-                return [(series.label, values | _line(look))]
+                style = _line(look)
+        return [(series.label, style | self._source("values", series.label, series.values, series.column))]
 
     def _mark(self, chart: Chart, mark: Mark, look: Look) -> Options:
         """Excel has no upright line, so this is a marker at the nearest x, with an error bar down to the axis."""
@@ -119,8 +127,8 @@ class Charts:
 def _name(series: Series) -> str:
     if isinstance(series, Mark) and series.label:
         place = f"{round(series.x, 2):g}" if abs(series.x) < 1000 else f"{series.x:,.0f}"
-        return printable(f"{series.label} ({place})")
-    return printable(series.label)
+        return f"{series.label} ({place})"
+    return series.label
 
 
 def _as_text(label: str) -> str:
@@ -133,22 +141,32 @@ def _line(look: Look) -> Options:
     return {"line": line, "marker": {"type": "none"}}
 
 
+def _level(chart: Chart, look: Look) -> Options:
+    """Excel cannot shade behind bars, so theory runs from bar to bar. Named bars are no sequence: each gets a dash."""
+    if not (scales.has_categories(chart) and all(any(map(str.isalpha, str(name))) for name in chart.x)):
+        return _line(look)
+    dash = {"type": "long_dash", "size": 10 if look.dashed else 20}
+    return {"line": NO_LINE, "marker": dash | _paint(Look(look.stroke, look.stroke))}
+
+
 def _paint(look: Look) -> Options:
     return {"fill": {"color": look.fill}, "border": {"color": look.stroke}}
 
 
-def _settings(chart: Chart, labels: list[str], by_category: bool) -> Options:
-    axis = {"name_font": FONT, "num_font": FONT}
-    x_axis: Options = axis | {"name": _as_text(chart.x_label), "label_position": "low"}
+def _x_axis(chart: Chart, by_category: bool) -> Options:
+    x_axis = AXIS | {"name": _as_text(chart.x_label), "label_position": "low"}
     if not by_category and len(chart.x) > 1 and not any(isinstance(series, Markers) for series in chart.series):
         x_axis |= {"min": float(chart.x[0]), "max": float(chart.x[-1])}
     if chart.x_log and not by_category:
         x_axis["log_base"] = 10
     if by_category and not scales.has_categories(chart) and not chart.x_column:
         x_axis["num_format"] = "#,##0" if all(float(x).is_integer() for x in chart.x) else "#,##0.0"
-        x_axis["num_font"] = FONT | {"rotation": 360}  # level, so that LibreOffice thins the labels out too
         x_axis["interval_unit"] = math.ceil(len(chart.x) / MOST_X_LABELS)
-    y_axis: Options = axis | {
+    return x_axis
+
+
+def _y_axis(chart: Chart) -> Options:
+    y_axis = AXIS | {
         "name": _as_text(chart.y_label),
         "line": NO_LINE,
         "major_gridlines": {"visible": True, "line": {"color": "#dfe3e7"}},
@@ -161,12 +179,12 @@ def _settings(chart: Chart, labels: list[str], by_category: bool) -> Options:
     # The limits are left to Excel, so that a changed value is never cut off.
     if scales.is_counts(chart) and scales.y_limits(chart)[1] <= scales.MOST_STEPS:
         y_axis["major_unit"] = 1
-    unlabelled = [at for at, label in enumerate(labels) if not label]
-    legend = {"position": "top", "font": FONT, "delete_series": unlabelled}
-    return {
-        "x_axis": x_axis,
-        "y_axis": y_axis,
-        "title": {"none": True},
-        "chartarea": {"border": NO_LINE},
-        "legend": legend if len(labels) > 1 and any(labels) else {"none": True},
-    }
+    if chart.y_percent and scales.y_limits(chart) == (0, 1):
+        y_axis["max"] = 1  # no share goes past it
+    return y_axis
+
+
+def _legend(labels: list[str]) -> Options:
+    if len(labels) < 2 or not any(labels):
+        return {"none": True}
+    return {"position": "top", "font": FONT, "delete_series": [at for at, label in enumerate(labels) if not label]}

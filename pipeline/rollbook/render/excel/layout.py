@@ -27,7 +27,7 @@ from rollbook.render.values import MOST_ROWS_ON_ONE_PAGE, text_columns, title_of
 PAGE_WIDTH = 672  # pixels
 FEWEST_COLUMNS, NARROWEST_COLUMN = 9, 56
 PAGE_HEIGHT = 690  # points, within both A4 and Letter
-CHART_HEIGHT = 240
+CHART_HEIGHT = 216
 TALLEST_ROW = 409
 LONGEST_CELL = 2000  # letters that fit the tallest row
 GAP = 8
@@ -139,10 +139,10 @@ class Layout:
             self.rows.append(SheetRow(GAP))  # with no caption between them, two tables would read as one
         spans = self._spans(table)
         starts = [sum(spans[:at]) for at in range(len(spans))]
-        sides = ["left" if is_text else "right" for is_text in text_columns(table)]
+        sides = ["square" if table.grid else "left" if is_text else "right" for is_text in text_columns(table)]
         if any(column.heading for column in table.columns):
             headings = [
-                Entry(start, span, column.heading, f"column {side}")
+                Entry(start, span, column.heading, "square edge" if table.grid else f"column {side}")
                 for start, span, column, side in zip(starts, spans, table.columns, sides, strict=True)
             ]
             height = max(self._height(str(entry.content), entry.span, 10) for entry in headings)
@@ -165,12 +165,13 @@ class Layout:
             place.last = len(self.rows)
         if row.key is not None:
             place.rows[row.key] = len(self.rows)
-        entries, height = [], 13.0
+        entries, height = [], 19.0 if table.grid else 13.0
         for cell, column, (start, span, side) in zip(row.cells, table.columns, slots, strict=True):
             value, looks = value_of(cell), f"{row.kind} {side}"
             formula = column.formula if ordinary and value is not None else None
             if isinstance(cell, Cell):
                 formula = cell.formula or formula
+                looks += f" shade{cell.shade}" if cell.shade else ""
                 if cell.name:
                     self._name(cell.name, start)
             if isinstance(value, Blank):
@@ -180,6 +181,7 @@ class Layout:
                 height = max(height, self._height(value, span, 10 if ordinary else 10.5))
             elif column.editable and ordinary:
                 looks += " input"
+            looks += " edge" if table.grid and not start else ""
             entries.append(Entry(start, span, value, looks, formula))
         self.rows.append(SheetRow(height + 3, entries, place, keep_with_next=len(table.rows) <= MOST_ROWS_ON_ONE_PAGE))
 

@@ -7,7 +7,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 
 from rollbook.document import Blank, Number, Percent, Ratio, Value
-from rollbook.render.palette import ACCENT, INK, INPUT, MUTED, RULE, TINT
+from rollbook.render.palette import ACCENT, INK, INPUT, MUTED, RULE, SHADES, TINT
 from rollbook.render.values import shown
 
 FONT = {"font_name": "Arial", "font_size": 10}
@@ -35,6 +35,10 @@ LOOKS: dict[str, dict[str, Any]] = {
     "blank": {"bg_color": INPUT, "border": 1, "border_color": MUTED, "bottom_color": MUTED},
     "left": {"align": "left", "indent": 1},
     "right": {"align": "right"},
+    "square": {"align": "center", "valign": "vcenter", "border": 1, "border_color": RULE},
+    "edge": {"bold": True, "bg_color": TINT},
+    "shade1": {"bg_color": SHADES[1], "bold": True},
+    "shade2": {"bg_color": SHADES[2], "italic": True},
     "words": {"text_wrap": True},
     "number": {"shrink": True},  # never ####
 }

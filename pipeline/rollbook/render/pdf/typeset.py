@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,11 +12,10 @@ import matplotlib as mpl
 import typst
 
 from rollbook.document import Block, Chart, DataTable, Document, Heading, Items, Paragraph, Prompt, Table, Working
-from rollbook.render.charts.picture import svg
 from rollbook.render.paper import A4, Paper
-from rollbook.render.pdf.tables import breakable, strips_data, table_data
+from rollbook.render.pdf.figures import PAGE_WIDTH, breakable, chart_data, rooms_beside, strips_data, table_data
 from rollbook.render.templating import mistakes_in, source
-from rollbook.render.values import on_page, printable
+from rollbook.render.values import on_page, pair_starts, printable
 
 TEMPLATE = "pdf/document.typ"
 FONT_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")  # Noto Sans, for the scripts that Typst's own fonts lack
@@ -29,7 +28,7 @@ def to_pdf(document: Document, templates: Path | None = None, paper: Paper = A4)
 
 def part(document: Document) -> bytes:
     """One document's share of a file."""
-    content = {"title": document.title, "byline": document.byline, "blocks": list(map(_block, on_page(document)))}
+    content = {"title": document.title, "byline": document.byline, "blocks": list(_blocks(on_page(document)))}
     return json.dumps(_printable(content), ensure_ascii=False).encode()
 
 
@@ -49,7 +48,18 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts(font_paths=folders)
 
 
-def _block(block: Block) -> dict[str, Any]:
+def _blocks(blocks: Sequence[Block]) -> Iterator[dict[str, Any]]:
+    starts, paired = pair_starts(blocks), -1
+    for at, block in enumerate(blocks):
+        figures = [each for each in blocks[at : at + 2] if isinstance(each, Table | Chart)]
+        if at in starts and (rooms := rooms_beside(figures)):
+            paired = at + 1
+            yield {"kind": "Pair", "widths": rooms, "figures": list(map(_block, figures, rooms))}
+        elif at != paired:
+            yield _block(block, PAGE_WIDTH)
+
+
+def _block(block: Block, room: float) -> dict[str, Any]:
     content: dict[str, Any]
     match block:
         case Heading():
@@ -63,11 +73,11 @@ def _block(block: Block) -> dict[str, Any]:
         case Prompt():
             content = {"text": _prose(block.text), "lines": block.lines}
         case Table():
-            content = table_data(block)
+            content = table_data(block, room)
         case DataTable():
             content = strips_data(block)
         case Chart():
-            content = {"svg": svg(block), "alt": block.alt}
+            content = chart_data(block, room)
     if isinstance(block, Table | DataTable | Chart):
         content |= {"label": block.label, "caption": _prose(block.caption)}
     return {"kind": type(block).__name__} | content
