@@ -23,7 +23,7 @@ from rollbook.writing.writer import write_documents, write_reports
 
 def style(
     formats: Sequence[str],
-    level: str | None,
+    level: str,
     templates: str | Path | None,
     own_words: str | Path | None = None,
     prompts: bool = False,
@@ -32,7 +32,7 @@ def style(
     """How reports are to look, checked before anything is imported."""
     folder = Path(own_words) if own_words and Path(own_words).is_dir() else None
     words = read_own_words(Path(own_words)) if own_words and not folder else OwnWords()
-    options = ReportOptions(cast(Level, level or "standard"), words, prompts, templates_folder(templates))
+    options = ReportOptions(cast(Level, level), words, prompts, templates_folder(templates))
     return WriteOptions(checked_formats(formats), options, paper_named(paper), words_folder=folder)
 
 

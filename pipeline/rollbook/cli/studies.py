@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -69,9 +69,11 @@ def analyze(book: Rollbook, terminal: Terminal, source: tuple[str, ...], level: 
     analysis = book.analyze(*source, on_error=terminal.fail, **flags)
 
     def text() -> str:
+        from rollbook.classes.setup import level_of
         from rollbook.report.summary import summary
 
-        return as_text(summary(analysis._analysis, level))
+        chosen = level or cast("Level", level_of(book._context, flags["classroom"], source))
+        return as_text(summary(analysis._analysis, chosen))
 
     terminal.result(analysis.to_dict, text)
 
