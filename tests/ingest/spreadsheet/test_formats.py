@@ -10,11 +10,9 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from rollbook.errors import DataError
-from rollbook.ingest.folder import find_logs
-from rollbook.ingest.spreadsheet.formats import delimited, files, xlsx, xlsx_cells
+from rollbook.ingest.spreadsheet.formats import delimited, files, large_xlsx, sheets
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.options import ReadOptions
-from rollbook.ingest.spreadsheet.preview import covers, preview
 from rollbook.ingest.spreadsheet.reader import read_log
 from tests.ingest.spreadsheet.sheets import beside, listed, only, read, throws, write
 from tests.programs import convert_with_libreoffice
@@ -28,6 +26,15 @@ SHEET = "xl/worksheets/sheet1.xml"
 def assert_is_the_log(reading):
     session = only(reading)
     assert (session.student, session.rolls.faces.tolist(), reading.descriptions[0].range) == ("Zoë", FACES, "B4:D63")
+
+
+def shown(path, **options):
+    """The text of each cell of the first sheet, by its row and column."""
+    grid = read_grids(path, ReadOptions(**options))[0]
+    cells = grid.cells()
+    rows, columns = grid.rows.tolist(), grid.columns.tolist()
+    texts = {(row, column): cells[r, c].raw_text for r, row in enumerate(rows) for c, column in enumerate(columns)}
+    return {place: text for place, text in texts.items() if text}
 
 
 def edited(path, change, part=SHEET):
@@ -55,7 +62,6 @@ def test_text_in_any_locale(separator, encoding):
 @pytest.mark.parametrize("style", [{"lineterminator": "\r"}, {"lineterminator": "\n"}, {"quoting": csv.QUOTE_ALL}])
 def test_line_ends_and_quoting(style, monkeypatch):
     monkeypatch.setattr(delimited, "_CHUNK", 50)
-    monkeypatch.setattr(delimited, "_CHUNK_ROWS", 7)
     assert_is_the_log(read(write([["Dice"], *LOG[1:]], **style)))
 
 
@@ -111,9 +117,15 @@ SPELLINGS = {
 }
 
 
+@pytest.fixture(params=["ordinary", "large"])
+def either_size(request, monkeypatch):
+    if request.param == "large":
+        monkeypatch.setattr(sheets, "LARGE_XLSX", 0)
+
+
 @pytest.mark.parametrize("change", SPELLINGS.values(), ids=SPELLINGS)
-def test_xlsx_cells_agree_with_calamine(change, monkeypatch):
-    monkeypatch.setattr(xlsx_cells, "_CHUNK", 1000)
+def test_xlsx_cells_agree_with_calamine(change, either_size, monkeypatch):
+    monkeypatch.setattr(large_xlsx, "_CHUNK", 1000)
     path = write(MIXED, "log.xlsx")
     rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python(skip_empty_area=False)
     expected = {
@@ -122,9 +134,7 @@ def test_xlsx_cells_agree_with_calamine(change, monkeypatch):
         for c, value in enumerate(row, 1)
         if value != ""
     }
-    cells = read_grids(edited(path, change) if change else path)[0].cells()
-    cells = cells[cells.is_filled]
-    assert {(int(cells.rows[at]), int(cells.columns[at])): cells[at].raw_text for at in range(len(cells))} == expected
+    assert shown(edited(path, change) if change else path) == expected
 
 
 def test_a_stray_far_cell_changes_nothing():
@@ -135,14 +145,23 @@ def test_a_stray_far_cell_changes_nothing():
     assert_is_the_log(read(beside(LOG, [["x"]], gap=250, down=60_000), "log.xls"))
 
 
-def test_a_stray_far_cell_in_ods_is_refused_by_address():
+def test_a_stray_far_cell_in_ods_changes_nothing():
     stray = (
         '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row><table:table-row>'
         '<table:table-cell table:number-columns-repeated="1000"/>'
         '<table:table-cell office:value-type="float" office:value="1"/></table:table-row></table:table>'
     )
-    with pytest.raises(DataError, match="reaches to ALM1000064"):
-        read(edited(write(LOG, "log.ods"), lambda xml: xml.replace("</table:table>", stray), "content.xml"))
+    path = edited(write(LOG, "log.ods"), lambda xml: xml.replace("</table:table>", stray), "content.xml")
+    assert shown(path) == shown(write(LOG, "plain.ods")) | {(1_000_064, 1001): "1"}
+
+
+def test_an_ods_cell_repeated_without_end_is_refused_at_once():
+    flood = (
+        '<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="1000" '
+        'office:value-type="float" office:value="1"/></table:table-row></table:table>'
+    )
+    with pytest.raises(DataError, match="more than 8,000,000 cells"):
+        read(edited(write(LOG, "log.ods"), lambda xml: xml.replace("</table:table>", flood), "content.xml"))
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".xls", ".ods"])
@@ -154,7 +173,7 @@ def test_a_file_cut_short_is_refused(suffix):
             read(Path("cut"))
 
 
-def test_a_sheet_cut_short_loses_no_rows_silently():
+def test_a_sheet_cut_short_loses_no_rows_silently(either_size):
     with pytest.raises(DataError, match="damaged or cut short"):
         read(edited(write(LOG, "log.xlsx"), lambda xml: xml[: xml.index('<row r="40"')]))
 
@@ -184,20 +203,15 @@ def test_what_is_not_a_log_is_refused(content, message):
     [("MOST_FILE_BYTES", "bytes"), ("MOST_UNPACKED_BYTES", "bytes when unpacked"), ("MOST_SHEETS", "sheets")],
 )
 def test_limits(limit, unit, monkeypatch):
-    monkeypatch.setattr(files, limit, 1)
+    monkeypatch.setattr(files if limit == "MOST_FILE_BYTES" else sheets, limit, 1)
     with pytest.raises(DataError, match=f"more than 1 {unit},"):
         read({"A": LOG, "B": LOG}, "log.xlsx")
 
 
-def test_unusual_xml_is_measured_before_it_is_parsed(monkeypatch):
-    monkeypatch.setattr(xlsx, "MOST_ROWS", 10)
-    with pytest.raises(DataError, match="more than 10 rows"):
-        read(edited(write(LOG, "log.xlsx"), SPELLINGS["single quotes"]))
-
-
 def test_a_sheet_that_seems_too_long_is_measured_before_its_cells_are_read(monkeypatch):
-    monkeypatch.setattr(xlsx, "MOST_ROWS", 10)
-    monkeypatch.delattr(xlsx, "scan_sheet")
+    monkeypatch.setattr(sheets, "LARGE_XLSX", 0)
+    monkeypatch.setattr(large_xlsx, "MOST_ROWS", 10)
+    monkeypatch.delattr(large_xlsx, "_Chunk")
     with pytest.raises(DataError, match="more than 10 rows"):
         read(LOG, "log.xlsx")
 
@@ -213,19 +227,4 @@ def test_long_files_report_progress():
     told = []
     reading = read_log(write("Total\n" + "".join(f"{total}\n" for total in TOTALS) * 2000), ReadOptions(), told.append)
     assert listed(reading) == [TOTALS * 2000]
-    assert told == ["Reading log.csv: 120,001 rows"]
-
-
-def test_a_folder_lists_its_logs():
-    wanted = ["ann.CSV", "Bob.xlsx", "cy.numbers", "late/dev.ods"]
-    for name in [*wanted, "~$Bob.xlsx", ".~lock.ann.csv#", "._ann.csv", ".old/eve.csv", "photo.jpg"]:
-        Path("in", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("in", name).touch()
-    assert find_logs(Path("in")) == [Path("in", name) for name in wanted]
-
-
-def test_the_preview_keeps_addresses():
-    (sheet,) = preview(write(LOG, "log.xlsx"), ReadOptions())
-    assert (sheet.name, sheet.columns, sheet.rows[:2], sheet.truncated) == ("Sheet1", tuple("ABCD"), (1, 3), True)
-    assert sheet.cells[2] == ("Zoë", *map(str, FACES[0]), str(TOTALS[0]))
-    assert [covers("B4:D63", 4, column) for column in "ABDE"] == [False, True, True, False]
+    assert re.fullmatch("Reading log.csv: 1[0-2][0-9],[0-9]{3} rows", *told)

@@ -50,6 +50,8 @@ class ReadOptions:
     skip_bad: bool = False
     usual_dice: str | None = None
     mend: Sequence[str] = ()
+    keep: str | None = None  # cells that are rolls, whatever their headings say: "D2:D61,Sheet 2/A:A"
+    leave_out: str | None = None  # cells that are not rolls
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mend", (self.mend,) if isinstance(self.mend, str) else tuple(self.mend or ()))

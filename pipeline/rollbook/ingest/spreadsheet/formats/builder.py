@@ -1,6 +1,7 @@
 """Collect the cells that a format's reader finds, and make a grid of them."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,12 +11,12 @@ from numpy.typing import NDArray
 
 from rollbook.ingest.spreadsheet.cells.grid import Floats, Grid, Ints, Mask
 from rollbook.ingest.spreadsheet.cells.text import Kind, classify
-from rollbook.ingest.spreadsheet.limits import MOST_CELLS, check_limit
+from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_limit
 
+RANDOM_FORMULA = re.compile(r"\bRAND(?:BETWEEN|ARRAY)?(?:\.NV)?\(", re.IGNORECASE)
 UNSAVED = -1  # the text id of a formula that has no saved result
 Bytes = NDArray[np.uint8]
 _MOST_DIGITS = 9
-_FEW_CELLS = 50_000
 
 
 class Batch(NamedTuple):
@@ -26,13 +27,7 @@ class Batch(NamedTuple):
     numbers: Floats
     text_ids: Ints
     formulas: Mask
-
-
-class LooseCell(NamedTuple):
-    row: int
-    column: int
-    value: object
-    formula: bool = False
+    struck: Mask
 
 
 @dataclass
@@ -55,38 +50,21 @@ class GridBuilder:
         self._batches.append(batch if filled.all() else Batch(*(part[filled] for part in batch)))
         self._size += int(filled.sum())
         check_limit(self._size, MOST_CELLS, "cells")
-
-    def add_loose(self, cells: Iterable[LooseCell]) -> None:
-        """Add cells as a library gives them, one Python value at a time."""
-        found: list[tuple[float, ...]] = []
-        for row, column, value, formula in cells:
-            if isinstance(value, int | float) and not isinstance(value, bool):
-                found.append((row, column, value, 0, formula))
-            elif value is None:
-                found.append((row, column, np.nan, UNSAVED if formula else 0, formula))
-            else:
-                found.append((row, column, np.nan, *self.text_ids([as_text(value)]), formula))
-            if len(found) == _FEW_CELLS:
-                self._add_tuples(found)
-                found = []
-        self._add_tuples(found)
-
-    def _add_tuples(self, found: list[tuple[float, ...]]) -> None:
-        rows, columns, numbers, ids, formulas = np.array(found, dtype=np.float64).reshape(-1, 5).T
-        self.add(
-            Batch(rows.astype(np.int32), columns.astype(np.int32), numbers.copy(), ids.astype(np.int32), formulas > 0)
-        )
+        check_limit(self._batches[-1].rows.max(initial=0), MOST_ROWS, "rows")
+        check_limit(self._batches[-1].columns.max(initial=0), MOST_COLUMNS, "columns")
 
     def build(self) -> Grid:
         rows, row_place = _in_use([batch.rows for batch in self._batches])
         columns, column_place = _in_use([batch.columns for batch in self._batches])
         shape = (len(rows), len(columns))
         check_limit(shape[0] * shape[1], MOST_CELLS, "cells")
-        numbers, ids, formulas = np.full(shape, np.nan), np.zeros(shape, np.int32), np.zeros(shape, bool)
+        numbers, ids = np.full(shape, np.nan), np.zeros(shape, np.int32)
+        formulas, struck = np.zeros(shape, bool), np.zeros(shape, bool)
         while self._batches:
             batch = self._batches.pop()
             at = row_place[batch.rows] * shape[1] + column_place[batch.columns]
-            numbers.ravel()[at], ids.ravel()[at], formulas.ravel()[at] = batch.numbers, batch.text_ids, batch.formulas
+            numbers.ravel()[at], ids.ravel()[at] = batch.numbers, batch.text_ids
+            formulas.ravel()[at[batch.formulas]] = struck.ravel()[at[batch.struck]] = True
         unsaved = ids == UNSAVED
         if formulas.any() and (numbers[formulas] == 0).all():  # what some programs save for every formula
             unsaved = formulas.copy()
@@ -95,7 +73,7 @@ class GridBuilder:
         kinds = _classify(numbers, ids, texts)
         kinds[unsaved] = Kind.UNSAVED
         return Grid(
-            self.file, self.sheet, rows, columns, kinds, numbers, ids, texts, formulas, np.zeros(shape, bool),
+            self.file, self.sheet, rows, columns, kinds, numbers, ids, texts, formulas, struck,
             self.hidden_rows, self.hidden, self.random,
         )  # fmt: skip
 
@@ -103,6 +81,8 @@ class GridBuilder:
 def as_text(value: object) -> str:
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):
+        return f"{value // datetime.timedelta(hours=1)}:{str(value)[-5:]}"
     return str(value).upper() if isinstance(value, bool) else str(value)
 
 
@@ -120,10 +100,6 @@ def whole_numbers(data: Bytes, starts: Ints, ends: Ints) -> Floats:
         place += 1
         longer = longer[(lengths[longer] > place) & (digits <= 9)]
     return np.where(plain, values, np.nan)
-
-
-def slices(data: bytes, starts: Ints, ends: Ints) -> list[bytes]:
-    return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 def _in_use(parts: list[Ints]) -> tuple[Ints, Ints]:

@@ -1,84 +1,101 @@
-"""Read a worksheet's XML a megabyte at a time, with array operations.
+"""Read a very large xlsx sheet's XML half a megabyte at a time, with array operations, many times as fast as openpyxl.
 
-No library gives values, formulas and hidden rows in one pass, in memory that a stray far cell cannot blow up.
-This reads XML as spreadsheet programs spell it. Any other spelling raises `UnusualXmlError`, and goes to openpyxl.
+This reads XML as spreadsheet programs spell it. Any other spelling raises `UnusualXmlError`.
 """
 
 import html
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import IO
+from functools import cached_property, partial
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Ints, Mask
+from rollbook.ingest.spreadsheet.cells.grid import Floats, Grid, Ints, Mask
 from rollbook.ingest.spreadsheet.formats.builder import (
+    RANDOM_FORMULA,
     UNSAVED,
     Batch,
     Bytes,
     GridBuilder,
     as_text,
-    slices,
     whole_numbers,
 )
-from rollbook.ingest.spreadsheet.limits import MOST_ROWS, UnreadableError, check_limit
+from rollbook.ingest.spreadsheet.limits import MOST_ROWS
+from rollbook.workbooks.faults import DamagedError, UnreadableError, check_limit, parsed
+from rollbook.workbooks.model import Style, as_shown, date_parts
+from rollbook.workbooks.xlsx import BUILT_IN_FORMATS, Xlsx, unescape
 
-RANDOM_FORMULA = re.compile(r"\bRAND(?:BETWEEN|ARRAY)?\(")
 _CHUNK = 1 << 19
 _LONGEST_ROW = 20_000_000
-_PADDING = b"<" + b" " * 32  # lets every look-ahead stay inside the chunk
+_PADDING = b"<" + b" " * 32 + b"<  <  "  # lets every look-ahead stay inside the chunk
 _HIDDEN_ROW = re.compile(rb'<row r="([0-9]+)"[^>]*? hidden="(?:1|true)"')
 _RUN_OF_TEXT = re.compile(rb"<t(?: [^>]*)?>([^<]*)</t>")
-_ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
-_LAST_DAY = 2_958_000  # serial numbers beyond are past the year 9999
 
 
-class UnusualXmlError(Exception):
+class UnusualXmlError(DamagedError):
     """The XML may be valid, but is not spelled in the usual way."""
 
 
-@dataclass(frozen=True)
-class Lookups:
-    """What a sheet's cells refer to in the rest of the workbook."""
+class Scanner:
+    def __init__(self, book: Xlsx) -> None:
+        self.book = book
 
-    strings: list[str]
-    date_styles: list[int]
-    day_zero: datetime
-
-
-def unescape(text: str) -> str:
-    """Undo Excel's own spelling of control characters."""
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
-
-
-def scan_sheet(xml: IO[bytes], lookups: Lookups, builder: GridBuilder, progress: Callable[[int], None]) -> None:
-    for chunk in _one_ahead(_whole_rows(xml)):
-        if b'hidden="1' in chunk or b'hidden="t' in chunk:
-            builder.hidden_rows += map(int, _HIDDEN_ROW.findall(chunk))
-        batch = _Chunk(chunk + _PADDING, lookups, builder).cells()
-        if batch.formulas.any() and not builder.random and b"RAND" in chunk:
-            builder.random = bool(RANDOM_FORMULA.search(chunk.decode()))
-        builder.add(batch)
-        progress(int(batch.rows.max(initial=0)))
-
-
-def _one_ahead(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Unpack the next chunk on another core, while this one is read."""
-    with ThreadPoolExecutor(1) as unpacker:
-        coming = unpacker.submit(next, chunks, None)
-        while (chunk := coming.result()) is not None:
+    def scan(self, builder: GridBuilder, progress: Callable[[int], None]) -> Grid:
+        part = self.book.sheet_parts[str(builder.sheet)]
+        self._refuse_too_many_rows(part)
+        chunks = _whole_rows(self.book.package.blocks(part, _CHUNK))
+        with ThreadPoolExecutor(1) as unpacker:  # unpacks the next chunk on another core, while this one is read
             coming = unpacker.submit(next, chunks, None)
-            yield chunk
+            while (chunk := coming.result()) is not None:
+                coming = unpacker.submit(next, chunks, None)
+                if b'hidden="1' in chunk or b'hidden="t' in chunk:
+                    builder.hidden_rows += map(int, _HIDDEN_ROW.findall(chunk))
+                batch = _Chunk(chunk + _PADDING, self, builder).cells()
+                if batch.formulas.any() and not builder.random and b"RAND" in chunk.upper():
+                    builder.random = bool(RANDOM_FORMULA.search(chunk.decode(errors="replace")))
+                builder.add(batch)
+                progress(int(batch.rows.max(initial=0)))
+        return builder.build()
+
+    def _refuse_too_many_rows(self, part: str) -> None:
+        """Counting tags reaches the limit far sooner than reading cells does. The first rows show if it is worth it."""
+        size, rows = self.book.package.sizes.get(part, 0), 0
+        for number, block in enumerate(self.book.package.blocks(part, _CHUNK), 1):
+            rows += block.count(b"row>")
+            check_limit(rows, MOST_ROWS, "rows")
+            if rows * size <= MOST_ROWS * number * _CHUNK:
+                return
+
+    @cached_property
+    def strings(self) -> list[str]:
+        strings, part = [], self.book.parts.get("sharedStrings")
+        for _, element in self.book.package.events(part) if part else ():
+            if element.tag.endswith("}si"):
+                runs = (run for child in element if not child.tag.endswith("}rPh") for run in child.iter())
+                strings.append(unescape("".join(run.text or "" for run in runs if run.tag.endswith("}t"))))
+                element.clear()
+        return strings
+
+    @cached_property
+    def styles(self) -> list[Style]:
+        if "styles" not in self.book.parts:
+            return []
+        tree = self.book.package.tree(self.book.parts["styles"])
+        shown: dict[str | None, str] = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
+        shown |= {own.get("numFmtId"): own.get("formatCode", "") for own in tree.iterfind("{*}numFmts/*")}
+        fonts = enumerate(tree.iterfind("{*}fonts/*"))
+        lines = ((str(number), line) for number, font in fonts for line in font.iterfind("{*}strike"))
+        struck = {number for number, line in lines if line.get("val") not in ("0", "false")}
+        used = tree.iterfind("{*}cellXfs/*")
+        return [Style(shown.get(style.get("numFmtId"), ""), style.get("fontId") in struck) for style in used]
 
 
-def _whole_rows(xml: IO[bytes]) -> Iterator[bytes]:
-    head, opening, rest = xml.read(_CHUNK).partition(b"<sheetData")
+def _whole_rows(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    head, opening, rest = next(blocks, b"").partition(b"<sheetData")
     if not opening or not re.match(rb"(?i)(?![^>]*encoding=.(?!utf-8))", head):
         raise UnusualXmlError
-    while more := xml.read(_CHUNK):
+    for more in blocks:
         rows, closing, rest = (rest + more).rpartition(b"</row>")
         if closing:
             yield rows
@@ -95,8 +112,8 @@ def _whole_rows(xml: IO[bytes]) -> Iterator[bytes]:
 class _Chunk:
     """Whole rows of `<c r="B7" s="2" t="s"><f>...</f><v>12</v></c>`, in which all but `r` may be missing."""
 
-    def __init__(self, xml: bytes, lookups: Lookups, builder: GridBuilder) -> None:
-        self.xml, self.lookups, self.builder = xml, lookups, builder
+    def __init__(self, xml: bytes, scanner: Scanner, builder: GridBuilder) -> None:
+        self.xml, self.scanner, self.builder = xml, scanner, builder
         self.data: Bytes = np.frombuffer(xml, np.uint8)
         self.tags = np.flatnonzero(self.data == ord("<"))
         self.initials = self.data[self.tags + 1]
@@ -115,20 +132,26 @@ class _Chunk:
         filled = ends > starts
 
         decimal = np.flatnonzero(filled & (types == ord("n")) & np.isnan(numbers))
-        numbers[decimal] = list(map(float, slices(self.xml, starts[decimal], ends[decimal])))
-        if self.lookups.date_styles:
-            dated = (types == ord("n")) & np.isin(styles, self.lookups.date_styles)
-            self._look_up(dated & (numbers >= 0) & (numbers < _LAST_DAY), self._date, numbers, ids)
-        self._look_up(filled & (types == ord("s")), lambda index: self.lookups.strings[int(index)], numbers, ids)
-        self._look_up(filled & (types == ord("b")), lambda flag: as_text(bool(flag)), numbers, ids)
+        numbers[decimal] = parsed(lambda texts: list(map(float, texts)), self._slices(starts[decimal], ends[decimal]))
+        struck, epoch = np.zeros(len(rows), bool), self.scanner.book.epoch
+        for number in np.unique(styles[styles < len(self.scanner.styles)]) if styles.any() else ():
+            shown, is_struck = self.scanner.styles[number]
+            struck[styles == number] = is_struck
+            if date_parts(shown):
+                dated = filled & (types == ord("n")) & (styles == number)
+                self._look_up(dated, partial(as_shown, number_format=shown, epoch=epoch), numbers, ids)
+        shared = filled & (types == ord("s"))
+        strings = self.scanner.strings if shared.any() else []
+        self._look_up(shared, partial(parsed, lambda index: strings[int(index)]), numbers, ids)
+        self._look_up(filled & (types == ord("b")), bool, numbers, ids)
 
         written = np.flatnonzero(filled & np.isin(types, list(b"red")))
-        ids[written] = self.builder.text_ids(map(_decode, slices(self.xml, starts[written], ends[written])))
+        ids[written] = self.builder.text_ids(map(_decode, self._slices(starts[written], ends[written])))
         numbers[written] = np.nan
         inline = np.flatnonzero(types == ord("i"))
         ids[inline] = self.builder.text_ids(self._inline_texts(inline))
         ids[formulas & ~filled & (types == ord("n"))] = UNSAVED
-        return Batch(rows, columns, numbers, ids, formulas)
+        return Batch(rows, columns, numbers, ids, formulas, struck)
 
     def _addresses(self) -> tuple[Ints, Ints, Ints]:
         """Each cell's row and column, and where its next attribute would start."""
@@ -139,7 +162,6 @@ class _Chunk:
         rows, at = self._read_digits(at, first="0", base=10, least=0, most=8)
         if not ((self.data[at] == ord('"')) & (rows > 0) & (columns > 0)).all():
             raise UnusualXmlError
-        check_limit(int(rows.max(initial=0)), MOST_ROWS, "rows")
         return rows, columns, at + 1
 
     def _style_and_type(self, at: Ints) -> tuple[Ints, Bytes]:
@@ -173,19 +195,19 @@ class _Chunk:
 
     def _inline_texts(self, cells: Ints) -> list[str]:
         bounds = np.append(self.tags[self.cell_tags], len(self.xml))
-        contents = slices(self.xml, bounds[cells], bounds[cells + 1])
+        contents = self._slices(bounds[cells], bounds[cells + 1])
         return [_decode(b"".join(_RUN_OF_TEXT.findall(content.partition(b"<rPh")[0]))) for content in contents]
 
-    def _look_up(self, cells: Mask, text_of: Callable[[float], str], numbers: Floats, ids: Ints) -> None:
-        """Turn numbers that stand for text into that text."""
-        if cells.any():
-            distinct, which = np.unique(numbers[cells], return_inverse=True)
-            ids[cells] = np.array(self.builder.text_ids(map(text_of, distinct.tolist())))[which]
-            numbers[cells] = np.nan
+    def _look_up(self, cells: Mask, meaning: Callable[[float], object], numbers: Floats, ids: Ints) -> None:
+        """Turn numbers that stand for something else into its text."""
+        distinct, which = np.unique(numbers[cells], return_inverse=True)
+        meanings = list(map(meaning, distinct.tolist()))
+        texts = ("" if isinstance(meant, float) else as_text(meant) for meant in meanings)
+        ids[cells] = np.array(self.builder.text_ids(texts))[which]
+        numbers[cells] = np.array([meant if isinstance(meant, float) else np.nan for meant in meanings])[which]
 
-    def _date(self, days: float) -> str:
-        moment = self.lookups.day_zero + timedelta(seconds=round(days * 86_400))
-        return as_text(moment.time() if days < 1 else moment)
+    def _slices(self, starts: Ints, ends: Ints) -> list[bytes]:
+        return [self.xml[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def _spells(self, at: Ints, word: bytes) -> Mask:
         """Whether the word, of at most four bytes, starts at each place."""
@@ -216,4 +238,4 @@ class _Chunk:
 
 
 def _decode(xml_text: bytes) -> str:
-    return unescape(html.unescape(xml_text.decode()))
+    return unescape(html.unescape(parsed(bytes.decode, xml_text)))
