@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from typing import Literal
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -23,7 +24,7 @@ class Package:
         with library_call():
             return ElementTree.fromstring(self._archive.read(part))
 
-    def events(self, part: str, *kinds: str) -> Iterator[tuple[str, ElementTree.Element]]:
+    def events(self, part: str, *kinds: Literal["start", "end"]) -> Iterator[tuple[str, ElementTree.Element]]:
         with library_call():
             return from_library(ElementTree.iterparse(self._archive.open(part), kinds or ("end",)))
 

@@ -25,7 +25,7 @@ _ROW_END, _UNUSED = "\x1e", "\x1f"
 _LAST_CELL = '."'  # added to close any quotation mark that is still open
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Tally marks, and three or more faces between other separators, would mislead the sniffer.
-_ONE_CELL = re.compile(r"\|\|+[| ]*(?![^\t;,\n])|(?<=[\t;])[0-9]+(?:, ?[0-9]+){2,}(?![^\t;\n])")
+_ONE_CELL = re.compile(r"(?:\|\||(?<![^\t;,\n])\|)[| ]*(?![^\t;,\n])|(?<=[\t;])\d+(?:, ?\d+){2,}(?![^\t;\n])")
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[^\w\n]*(?=\n)', re.IGNORECASE)
 
 
