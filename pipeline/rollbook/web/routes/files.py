@@ -12,11 +12,13 @@ from rollbook.dice import Dice
 from rollbook.errors import UsageError
 from rollbook.games.catalog import builtin_games
 from rollbook.web import forms, work
+from rollbook.web.routes import roster
 from rollbook.web.routes.classes import class_name
 from rollbook.web.services import services
 from rollbook.web.work_import import import_upload
 
 routes = Blueprint("files", __name__)
+routes.register_blueprint(roster.routes)
 
 
 def job(path: str) -> Callable[[Callable[[Path], work.Task]], None]:
@@ -48,7 +50,7 @@ def reports(folder: Path) -> work.Task:
         method="report",
         title=f"{_classroom() or 'dice'} reports",
         formats=forms.formats(),
-        level=forms.text("level") or "standard",
+        level=forms.text("level") or None,
         game=forms.game(folder) or None,
         hypotheses=forms.text("hypotheses").split(),
         players=1 if players is None else players,
