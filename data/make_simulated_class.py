@@ -22,7 +22,8 @@ from rollbook.marking.logs.excel_log import excel_log
 from rollbook.marking.questions import Calculation, Selection
 from rollbook.marking.rounding import TENTHS
 from rollbook.marking.sheet.experiment import Experiment
-from rollbook.marking.sheet.worksheet import CODE, WRITTEN, Owner, Worksheet
+from rollbook.marking.sheet.numbering import WRITTEN
+from rollbook.marking.sheet.worksheet import CODE, Worksheet
 from rollbook.rolls import Rolls, RollSession
 
 SEED = 7
@@ -31,6 +32,14 @@ ROLLS = 100
 TOO_FEW = 60
 FIRST_NAMES = ["Ada", "Ben", "Chloé", "Dev", "Esi", "Finn", "Gita", "Hugo", "Iris", "Jun", "Kofi", "Lena"]
 STUDENTS = [f"{name} Simulated" for name in FIRST_NAMES]
+PROSE = [
+    [
+        "luck moves each count, and more rolls would bring the shares closer to theory.",
+        "because it is random.",
+        "my dice must be wrong, or the counts would match.",
+    ],
+    ["my rolls look much as theory says. I may have written a roll down twice.", "seven is lucky.", None],
+]
 
 
 def hand_ins(folder):
@@ -131,16 +140,18 @@ def fill(cells, chance):
             cells[name].value = chance.choice(question.choices if slips else question.right)
         elif not slips:
             cells[name].value = question.key
-    cells[
-        f"{WRITTEN}1"
-    ].value = "Simulated answer: luck moves each count, and more rolls would bring the shares closer."
+    for number, choices in enumerate(PROSE, 1):
+        if (cell := cells.get(f"{WRITTEN}{number}")) and (text := chance.choice(choices)):
+            cell.value = f"Simulated answer: {text}"
 
 
 def paper_of(cells):
-    game = load_game("craps") if "win" in cells else load_game("chicago") if "per_turn" in cells else None
+    level = "advanced" if "chi_square" in cells else "standard" if "share_7" in cells else "basic"
+    is_craps = "win" in cells or "group_most_rolled" in cells
+    game = load_game("craps") if is_craps else load_game("chicago") if "per_turn" in cells else None
     counts = {total: cells[f"count_{total}"].value for total in DICE.distribution.totals}
     verdict = analyze_session(RollSession("simulated", Rolls.from_tally(DICE, counts), "virtual"), game).hypotheses[0]
-    return Worksheet(Owner("", 0, "", None, ""), Experiment(DICE, game, counts, verdict.data, verdict.p_value)).paper
+    return Worksheet(Experiment(DICE, game, counts, verdict.data, verdict.p_value, level)).paper
 
 
 def written(value, scale, style):

@@ -11,8 +11,9 @@ from rollbook.dice import Dice
 from rollbook.games.catalog import load_game
 from rollbook.marking.answers.numbers import from_text
 from rollbook.marking.answers.workbook import Entry
-from rollbook.marking.script import mark_worksheet
+from rollbook.marking.script import mark_answers
 from rollbook.marking.sheet.experiment import Experiment
+from rollbook.marking.sheet.numbering import Wording
 from rollbook.marking.sheet.worksheet import Owner, Worksheet
 
 ROOT = Path(__file__).parents[2]
@@ -23,9 +24,9 @@ GROUPS = {"group1": (7, 11), "group2": (2, 3, 12), "group3": (4, 5, 6, 8, 9, 10)
 OWNER = Owner("CDFHJKMNPR", 1, "Ann Lee", None, "7B")
 
 
-def worksheet(game="craps", dice="2d6", counts=COUNTS, verdict=None, p_value=0.5):
+def worksheet(game="craps", dice="2d6", counts=COUNTS, verdict=None, p_value=0.5, level="standard"):
     verdict = verdict or ("support" if game == "craps" else "consistent")
-    return Worksheet(OWNER, Experiment(Dice.parse(dice), game and load_game(game), counts, verdict, p_value))
+    return Worksheet(Experiment(Dice.parse(dice), game and load_game(game), counts, verdict, p_value, level))
 
 
 def marks(answers, sheet=None):
@@ -33,7 +34,7 @@ def marks(answers, sheet=None):
     sheet = sheet or worksheet()
     typed = {name: str(answers.get(name, "")) for name in sheet.paper.questions}
     entries = {name: Entry(text, from_text(text)) for name, text in typed.items()}
-    return {mark.question.name: mark for mark in mark_worksheet(sheet, Path("sheet.xlsx"), entries).marks}
+    return {answer.question: answer for answer in mark_answers(sheet.paper, Wording(), entries)}
 
 
 def not_right(answers, sheet=None):

@@ -232,7 +232,13 @@ def test_feedback_and_gradebook_keep_text_as_text(book):
     sheet = load_workbook("reports/7B gradebook.xlsx")["Marks"]
     assert [(sheet[at].value, sheet[at].data_type) for at in ("A2", "B3")] == [("=1+1", "s"), ("007", "s")]
     page = marks.paths[-1].read_text(encoding="utf-8")
-    for words in [f"{FULL - 2} out of {FULL}", "one order only", "expected count of 8", "&lt;b&gt;Luck", "Unmarked"]:
+    for words in [
+        f"{FULL - 2} out of {FULL}",
+        "one order only",
+        "expected count of 8",
+        "&lt;b&gt;Luck",
+        "Not marked yet",
+    ]:
         assert words in page
     assert "李明" not in page
 

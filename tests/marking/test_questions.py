@@ -5,7 +5,17 @@ import pytest
 from rollbook.document import Blank, Table
 from rollbook.render.terminal import to_text
 from rollbook.render.values import value_of
-from tests.marking.lab import PAIRS, ROOT, chicago_answers, craps_answers, dice_answers, marks, not_right, worksheet
+from tests.marking.lab import (
+    OWNER,
+    PAIRS,
+    ROOT,
+    chicago_answers,
+    craps_answers,
+    dice_answers,
+    marks,
+    not_right,
+    worksheet,
+)
 
 FIELD_BET = next((ROOT / "data/games").glob("field*.toml"))
 
@@ -41,10 +51,10 @@ def test_a_teachers_game():
         ("craps", "theory_8", "3/36", "one order only"),
         ("craps", "chance_8", "3/36", "one order only"),
         ("craps", "theory_verdict", "proved wrong", "cannot change what theory says"),
-        ("craps", "data_verdict", "point against it", "75 in Point, against 14 in Craps"),
+        ("craps", "data_verdict", "point against it", '75 for "Point" and 14 for "Craps"'),
         ("craps", "group_group3", "75%", "how often it came up in your rolls"),
         ("craps", "theory_group3", "0.75", "how often it came up in your rolls"),
-        ("craps", "furthest", "Point", "Too few counts as much as too many"),
+        ("craps", "furthest", "Point", "Ignore minus signs"),
         ("chicago", "rolls", "6 × 6 = 12", "You added the numbers of sides"),
         ("chicago", "loss_6", "93/96", "the bottom should be 36"),
         ("craps", "theory_7", "17/100", "Figure 1"),
@@ -68,7 +78,7 @@ def test_a_teachers_game():
 def test_a_mistake_costs_one_mark_and_is_named(game, name, written, comment):
     answers = (craps_answers() if game == "craps" else chicago_answers()) | {name: written}
     assert not_right(answers, worksheet(game)) == {name: "wrong"}
-    assert comment in marks(answers, worksheet(game))[name].comment
+    assert comment in marks(answers, worksheet(game))[name].hint
 
 
 def test_the_parts_that_the_lab_left_out_earn_nothing():
@@ -167,14 +177,14 @@ def test_a_loss_may_have_a_minus_sign():
 def test_other_dice(dice, total, name, chance):
     sheet = worksheet(None, dice, {total: 1})
     assert marks({name: chance}, sheet)[name].status == "right"
-    tables = [block for block in sheet.blank().blocks if isinstance(block, Table)]
+    tables = [block for block in sheet.blank(OWNER).blocks if isinstance(block, Table)]
     cells = [value_of(cell) for table in tables for row in table.rows for cell in row.cells]
     assert sorted(cell.name for cell in cells if isinstance(cell, Blank)) == sorted(sheet.paper.questions)
     assert sum(sheet.paper.printed.values()) == 1
 
 
 def test_the_key_has_the_answers():
-    key = to_text(worksheet().key(), 200)
+    key = to_text(worksheet().key(OWNER), 200)
     assert all(answer in key for answer in ["5/36", "24/36", "244/495", "support it", "−11.2", "1.46 × 10⁻¹⁶"])
 
 
@@ -183,4 +193,4 @@ def test_the_key_has_the_answers():
     [("support", 0.0499, "about 5.0%"), ("cannot-tell", 0.0501, "just over 5%"), ("cannot-tell", 0.04, "about 8%")],
 )
 def test_the_chance_that_is_printed_leads_to_the_verdict(verdict, p_value, words):
-    assert words in to_text(worksheet(verdict=verdict, p_value=p_value).blank(), 500)
+    assert words in to_text(worksheet(verdict=verdict, p_value=p_value).blank(OWNER), 500)

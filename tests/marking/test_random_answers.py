@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,8 @@ from rollbook.dice import Dice
 from rollbook.marking.answers.saved import Cell, Place, Saved
 from rollbook.marking.answers.workbook import entries_of
 from rollbook.marking.questions import Calculation
-from rollbook.marking.script import mark_worksheet
+from rollbook.marking.script import mark_answers
+from rollbook.marking.sheet.numbering import Wording
 from tests.marking.lab import worksheet
 
 PIECES = [*"0123456789/%.,=()^*-+ e:;!'#$²½٣", "1e308", "9" * 150, "^999", "A1", "A2:A9", "SUM(", "six", "nan"]
@@ -35,8 +35,8 @@ def statuses(sheet, answers):
         for row, answer in enumerate(answers.values(), 1)
     }
     saved = Saved(cells, {}, {f"rb_{name}": f"s!A{row}" for row, name in enumerate(answers, 1)})
-    marks = mark_worksheet(sheet, Path("sheet.xlsx"), entries_of(saved)).marks
-    return {mark.question.name: mark.status for mark in marks if mark.question.name in answers}
+    marks = mark_answers(sheet.paper, Wording(), entries_of(saved))
+    return {mark.question: mark.status for mark in marks if mark.question in answers}
 
 
 def calculations(sheet):

@@ -1,127 +1,113 @@
 """The teacher's gradebook, as a workbook and as CSV."""
 
-import csv
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from io import BytesIO, StringIO
+from collections.abc import Sequence
+from io import BytesIO
 from math import ceil
-from statistics import fmean
 
+import pandas as pd
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from rollbook.document import defined_name
-from rollbook.marking.marks import GradebookRow
-from rollbook.marking.script import Mark, Script
+from rollbook.marking.marks import GRADEBOOK, GradebookRow, as_table
+from rollbook.marking.script import Script
 from rollbook.render.excel.layout import TALLEST_ROW
 from rollbook.render.excel.sheet import plain_text
 from rollbook.render.excel.styles import FONT, Styles
-from rollbook.render.values import shown
-from rollbook.report.wording import counted
 
-NAME = "gradebook"  # a cell of this name tells a gradebook from a worksheet
-
-_Line = Sequence[str | float | None]
-
-# Each heading, with its column's width.
-_MARKS = {"Student": 26, "School id": 12, "Class": 14, "File": 30, "Marks": 11, "Out of": 11, "Percent": 12}
-_MARKS |= {"Unmarked": 15, "Note": 60}
-_TO_MARK = {"Student": 26, "File": 30, "Question": 34, "Unmarked answer": 70, "Right answer": 20}
-_QUESTIONS = {"Question": 44, "Earned": 12, "Wrong": 11, "Blank": 11, "Commonest comment": 90}
+_HEADINGS = {"wrote": "Answer", "label": "Question", "topic": "Worksheet", "hint": "Commonest comment"}
+_WIDTHS = {"Student": 26, "File": 30, "Note": 60, "Question": 44, "Answer": 70, "Unmarked answer": 70, "Comment": 40}
+_WIDTHS |= {"Right answer": 20, "Commonest comment": 80, "Worksheet": 16}
+_USUAL_WIDTH = 13
 
 
-def gradebook_rows(scripts: Sequence[Script]) -> list[GradebookRow]:
-    files: dict[int, list[str]] = defaultdict(list)
-    for script in scripts:
-        files[script.owner.student_id].append(script.path.name)
-    return [
-        GradebookRow(
-            script.owner.student,
-            script.owner.school_id,
-            script.owner.classroom,
-            script.path.name,
-            script.score,
-            len(script.marks),
-            round(100 * script.score / len(script.marks), 1),
-            len(_for_the_teacher(script)),
-            " ".join(_notes(script, files[script.owner.student_id])),
-        )
-        for script in scripts
-    ]
+def to_csv(rows: Sequence[GradebookRow]) -> bytes:
+    table = _with_headings(as_table(rows))
+    text = table.select_dtypes(exclude="number").columns
+    # A spreadsheet would run a cell such as `=1+1` as a formula.
+    table[text] = table[text].astype("string").replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    return table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
 
 
-def to_csv(rows: Iterable[GradebookRow]) -> bytes:
-    text = StringIO()
-    csv.writer(text).writerows([list(_MARKS), *([_as_text(cell) for cell in row] for row in rows)])
-    return text.getvalue().encode("utf-8-sig")
-
-
-def to_xlsx(rows: Sequence[GradebookRow], scripts: Sequence[Script]) -> bytes:
+def to_xlsx(rows: Sequence[GradebookRow], scripts: Sequence[Script], *, with_answers: bool = True) -> bytes:
+    """What students typed may name someone, so it can be left out."""
+    answers = _answers(scripts)
+    sheets = {"To mark": _to_mark(answers), "Written answers": _written(answers)} if with_answers else {}
+    sheets["Questions"] = _hardest_first(answers)
     file = BytesIO()
     with Workbook(file, {"in_memory": True, "default_format_properties": FONT}) as workbook:
         styles = Styles(workbook)
-        marks = _add_sheet(workbook, styles, "Marks", _MARKS, rows)
+        marks = _add_sheet(workbook, styles, "Marks", as_table(rows))
         for at, row in enumerate(rows, 2):
             if row.percent is not None:  # it follows any marks that the teacher adds
                 marks.write_formula(f"G{at}", f"=ROUND(100*E{at}/F{at},1)", styles.get("body left"), row.percent)
-        _add_sheet(workbook, styles, "To mark", _TO_MARK, [line for each in scripts for line in _for_the_teacher(each)])
-        _add_sheet(workbook, styles, "Questions", _QUESTIONS, _hardest_first(scripts))
-        workbook.define_name(defined_name(NAME), "=Marks!$A$1")
+        for name, table in sheets.items():
+            _add_sheet(workbook, styles, name, table)
+        workbook.define_name(defined_name(GRADEBOOK), "=Marks!$A$1")
     return file.getvalue()
 
 
-def _notes(script: Script, same_student: Sequence[str]) -> Iterable[str]:
-    if len(same_student) > 1:
-        yield f"{len(same_student)} files are this student's: {', '.join(same_student)}. Choose which counts."
-    if len(script.with_status("blank")) == len(script.marks):
-        yield "No box is filled in."
-    if script.counts_changed:
-        yield "The printed counts were changed. It was marked on the real ones."
-    if unread := script.with_status("unmarked"):
-        yield f"{counted(len(unread), 'answer')} could not be read, and may earn more marks."
+def _answers(scripts: Sequence[Script]) -> pd.DataFrame:
+    return pd.DataFrame(
+        vars(answer)
+        | {"student": script.owner.student, "file": script.file, "topic": script.topic}
+        | {"earned": answer.earned, "out_of": script.worth(answer) or None}
+        | {"is_prose": answer.is_prose, "is_waiting": answer.is_waiting}
+        for script in scripts
+        for answer in script.answers
+    )
 
 
-def _for_the_teacher(script: Script) -> list[_Line]:
-    unread = [(mark.question.label, mark.wrote, shown(mark.question.key)) for mark in script.with_status("unmarked")]
-    prose = [(label, text, "") for label, text in script.prose.items() if text]
-    return [[script.owner.student, script.path.name, *line] for line in [*unread, *prose]]
+def _to_mark(answers: pd.DataFrame) -> pd.DataFrame:
+    waiting = answers.loc[answers["is_waiting"], ["student", "file", "label", "wrote", "right_answer"]]
+    return waiting.rename(columns={"wrote": "Unmarked answer"})
 
 
-def _hardest_first(scripts: Sequence[Script]) -> list[_Line]:
-    by_question: dict[str, list[Mark]] = defaultdict(list)
-    for script in scripts:
-        for mark in script.marks:
-            by_question[mark.question.label].append(mark)
-    lines: list[_Line] = []
-    for label, marks in sorted(by_question.items(), key=lambda each: fmean(mark.earned for mark in each[1])):
-        comments = Counter(mark.comment for mark in marks if mark.status == "wrong")
-        earned, blank = sum(mark.earned for mark in marks), sum(mark.status == "blank" for mark in marks)
-        lines.append([label, earned, comments.total(), blank, max(comments, key=comments.__getitem__, default="")])
-    return lines
+def _written(answers: pd.DataFrame) -> pd.DataFrame:
+    prose = answers[answers["is_prose"]].sort_values(["topic", "question"], kind="stable")
+    marks = prose["earned"].where(~prose["is_waiting"] & prose["out_of"].notna())
+    return prose.assign(marks=marks)[["student", "label", "wrote", "marks", "out_of", "comment", "topic"]]
 
 
-def _add_sheet(
-    workbook: Workbook, styles: Styles, name: str, columns: dict[str, int], lines: Sequence[_Line]
-) -> Worksheet:
-    sheet = workbook.add_worksheet(name)
-    for at, (heading, width) in enumerate(columns.items()):
+def _hardest_first(answers: pd.DataFrame) -> pd.DataFrame:
+    boxes = answers[~answers["is_prose"]]
+    missed = (boxes["earned"] == 0) & ~boxes["is_waiting"]
+    blank = missed & (boxes["status"] == "blank")
+    boxes = boxes.assign(blank=blank, wrong=missed & ~blank, hint=boxes["hint"].where(boxes["status"] == "wrong"))
+    questions = boxes.groupby(["topic", "label"], sort=False, as_index=False).agg(
+        share=("earned", "mean"),
+        earned=("earned", "sum"),
+        wrong=("wrong", "sum"),
+        blank=("blank", "sum"),
+        hint=("hint", lambda hints: next(iter(hints.mode()), "")),
+    )
+    return questions.sort_values("share", kind="stable")[["label", "earned", "wrong", "blank", "hint", "topic"]]
+
+
+def _with_headings(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns=lambda name: _HEADINGS.get(name, name.replace("_", " ").capitalize()))
+
+
+def _add_sheet(workbook: Workbook, styles: Styles, name: str, table: pd.DataFrame) -> Worksheet:
+    """Cell by cell, since `to_excel` would make a formula of a student's `=1+1` or `{=1+1}`."""
+    sheet, table = workbook.add_worksheet(name), _with_headings(table)
+    widths = [_WIDTHS.get(heading, _USUAL_WIDTH) for heading in table.columns]
+    for at, heading in enumerate(table.columns):
         sheet.write_string(0, at, heading, styles.get("column left"))
-        sheet.set_column(at, at, width)
-    for row, line in enumerate(lines, 1):
-        wrapped = max(ceil(len(str(cell)) / width) for cell, width in zip(line, columns.values(), strict=True))
-        sheet.set_row(row, min(TALLEST_ROW, 2 + 13 * wrapped))
+        sheet.set_column(at, at, widths[at])
+    for row, line in enumerate(table.itertuples(index=False), 1):
+        sheet.set_row(row, min(TALLEST_ROW, 2 + 13 * max(map(_lines, line, widths))))
         for at, cell in enumerate(line):
             if isinstance(cell, str):
                 sheet.write_string(row, at, plain_text(cell), styles.get("body left"))
-            elif cell is not None:
+            elif pd.notna(cell):
                 sheet.write_number(row, at, cell, styles.get("body left"))
     sheet.freeze_panes(1, 1)
-    sheet.autofilter(0, 0, len(lines), len(columns) - 1)
+    sheet.autofilter(0, 0, len(table), len(widths) - 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     return sheet
 
 
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run a CSV cell such as `=1+1` as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+def _lines(cell: object, width: int) -> int:
+    return sum(max(1, ceil(len(line) / width)) for line in str(cell).split("\n"))

@@ -1,4 +1,4 @@
-"""What `check` hands back."""
+"""What `check` and `gradebook` hand back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
+
+GRADEBOOK = "gradebook"  # a cell of this name tells a gradebook from a worksheet
 
 
 class GradebookRow(NamedTuple):
@@ -19,14 +21,22 @@ class GradebookRow(NamedTuple):
     percent: float | None = None
     unmarked: int | None = None  # answers left for the teacher
     note: str = ""
+    worksheet: str | None = None  # its game, or its dice
 
 
 _KEYS = ["class" if name == "classroom" else name for name in GradebookRow._fields]
 
 
+def as_table(rows: Sequence[GradebookRow]) -> "pd.DataFrame":
+    import pandas as pd
+
+    numbers = {"marks": "Int64", "out_of": "Int64", "unmarked": "Int64", "percent": "Float64"}
+    return pd.DataFrame(rows, columns=_KEYS).astype(numbers)
+
+
 @dataclass(frozen=True)
 class Marks:
-    """The marks for some worksheets.
+    """A class's marks, from every worksheet checked so far.
 
     `paths` are the gradebook and feedback pages that were written. `failures` says why each file that could not be
     marked was left out, and `warnings` says what the teacher should look at.
@@ -38,12 +48,14 @@ class Marks:
     _rows: Sequence[GradebookRow] = field(repr=False)
 
     @property
-    def table(self) -> "pd.DataFrame":
-        """A row for each worksheet, and one with no marks for each classmate whose worksheet was not among them."""
-        import pandas as pd
+    def notes(self) -> tuple[str, ...]:
+        """The warnings, under the name that `Written` gives them."""
+        return self.warnings
 
-        numbers = {"marks": "Int64", "out_of": "Int64", "unmarked": "Int64", "percent": "Float64"}
-        return pd.DataFrame(self._rows, columns=_KEYS).astype(numbers)
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each worksheet, and one with no marks for each student who has not handed one in."""
+        return as_table(self._rows)
 
     def to_dict(self) -> dict[str, Any]:
         return {

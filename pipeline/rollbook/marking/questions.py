@@ -17,7 +17,7 @@ Status = Literal["right", "followed", "wrong", "blank", "unmarked"]
 Values = Mapping[str, Fraction]  # by the name of the question that each answers
 Rule = Callable[[Values], Fraction]
 
-FOLLOWED = "This follows correctly from your earlier answers, so it earns the mark."
+FOLLOWED = "Your method is right, so this earns the mark."
 UNREADABLE = "Rollbook could not read this, so your teacher will mark it."
 
 _SYNONYMS = {
@@ -118,7 +118,7 @@ class Calculation(Question):
         if scale.is_chance and scale.accepts(Reading(value / 100), self.answer):
             return "This looks like a percentage without its % sign."
         if scale.is_chance and scale.accepts(Reading(value * 100), self.answer):
-            return "This is 100 times too small. Write a decimal or a percentage, not both at once."
+            return "This is 100 times too small. To make a decimal a percentage, multiply it by 100."
         if scale.is_chance and value and value * self.answer == 1 and reading.ratio:
             return "Your fraction is upside down."
         if scale.is_chance and not 0 <= value <= 1:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
+from typing import Any
 
 from sqlalchemy import Connection, insert, select
 
 from rollbook.store.classrooms import unused_code
-from rollbook.store.schema import worksheets
+from rollbook.store.schema import students, worksheets
 
 CODE_LENGTH = 10  # long enough that a slip of the finger never gives a classmate's
 
@@ -19,6 +20,8 @@ class StoredWorksheet:
     counts: Mapping[str, int]  # by total
     verdict: str
     p_value: float
+    level: str | None = None  # neither of these was kept by release 1
+    wording: Mapping[str, Any] | None = None
 
 
 _COLUMNS = [worksheets.c[field.name] for field in fields(StoredWorksheet)]
@@ -33,6 +36,13 @@ def code_for(connection: Connection, worksheet: StoredWorksheet) -> str:
     code = unused_code(connection, worksheets.c.code, CODE_LENGTH)
     connection.execute(insert(worksheets), asdict(worksheet) | {"code": code})
     return code
+
+
+def made_for(connection: Connection, classroom_id: int) -> list[tuple[int, str, str | None]]:
+    """The student, dice and game of each of a class's worksheets."""
+    query = select(worksheets.c.student_id, worksheets.c.dice, worksheets.c.game).join(students).distinct()
+    rows = connection.execute(query.where(students.c.classroom_id == classroom_id))
+    return [(row.student_id, row.dice, row.game) for row in rows]
 
 
 def get(connection: Connection, code: str) -> StoredWorksheet | None:

@@ -1,5 +1,6 @@
 """Write blank logs."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rollbook.classes import lookup
@@ -9,7 +10,8 @@ from rollbook.errors import UsageError
 from rollbook.lesson.offline_recorder import recorder_page
 from rollbook.marking.logs.excel_log import MOST_ROLLS, excel_log
 from rollbook.marking.logs.tally_sheet import tally_sheet
-from rollbook.render.formats import render
+from rollbook.render.formats import checked_formats, render
+from rollbook.render.paper import paper_named
 from rollbook.writing.output import OutputFolder
 from rollbook.writing.plan import Written
 
@@ -18,9 +20,17 @@ USUAL_ROLLS = 100
 
 
 def write_templates(
-    context: Context, out: Path, *, dice: str | None = None, n: int | None = None, classroom: str | None = None
+    context: Context,
+    out: Path,
+    *,
+    dice: str | None = None,
+    n: int | None = None,
+    classroom: str | None = None,
+    formats: Sequence[str] = ("html",),
+    paper: str = "a4",
 ) -> Written:
-    """The class's dice and number of rolls are used where none are given."""
+    """The class's dice and number of rolls are used where none are given. `formats` are the tally sheet's."""
+    kinds, size = checked_formats(formats), paper_named(paper)
     if classroom is not None:
         with context.database.reading() as connection:
             found = lookup.find_classroom(connection, classroom)
@@ -30,7 +40,7 @@ def write_templates(
         raise UsageError(f"A blank log can have from 1 to {MOST_ROLLS:,} rolls. Choose another number with -n.")
     files = [
         ("roll log", ".xlsx", excel_log(rolled, n, classroom)),
-        ("tally sheet", ".html", render(tally_sheet(rolled, n, classroom), "html", None)),
+        *(("tally sheet", f".{kind}", render(tally_sheet(rolled, n, classroom), kind, None, size)) for kind in kinds),
         ("recorder", ".html", recorder_page(str(rolled), n, classroom)),
     ]
     with OutputFolder(out) as folder:

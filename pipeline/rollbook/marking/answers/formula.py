@@ -4,8 +4,8 @@ import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from math import floor, prod
-from statistics import mean
+from functools import reduce
+from math import floor
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
@@ -37,8 +37,12 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base**exponent.numerator
 
 
-def _product(first: Fraction, *rest: Fraction) -> Fraction:
-    return prod(rest, start=first)
+def _sum(*values: Fraction) -> Fraction:
+    return reduce(lambda so_far, value: _one([so_far + value]), values, Fraction(0))
+
+
+def _product(*values: Fraction) -> Fraction:
+    return reduce(lambda so_far, value: _one([so_far * value]), values)
 
 
 def _round(value: Fraction, places: Fraction) -> Fraction:
@@ -52,9 +56,9 @@ _OPERATORS: tuple[dict[str, Callable[[Fraction, Fraction], Fraction]], ...] = (
     {"^": _power},
 )
 _FUNCTIONS: dict[str, Callable[..., Fraction]] = {
-    "SUM(": lambda *values: Fraction(sum(values)),
+    "SUM(": _sum,
     "PRODUCT(": _product,
-    "AVERAGE(": lambda *values: mean(values),
+    "AVERAGE(": lambda *values: _sum(*values) / len(values),
     "MAX(": lambda *values: max(values),
     "MIN(": lambda *values: min(values),
     "ABS(": abs,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Context
 from fractions import Fraction
-from itertools import count
+from math import log
 
 from rollbook.marking.answers.formula import UnreadableError, evaluate, nearest
 
@@ -106,9 +106,9 @@ def in_digits(text: str) -> str:
 
 def last_place(value: Fraction) -> Fraction | None:
     """The place value of a decimal's last digit, such as 1/100. None if the decimal never ends."""
-    if 10 ** value.denominator.bit_length() % value.denominator:
-        return None
-    return next(Fraction(1, 10**places) for places in count() if 10**places % value.denominator == 0)
+    twos = (value.denominator & -value.denominator).bit_length() - 1
+    fives = round(log(value.denominator >> twos, 5))
+    return Fraction(1, 10 ** max(twos, fives)) if value.denominator == 5**fives << twos else None
 
 
 def to_enough_figures(value: Fraction) -> Fraction:

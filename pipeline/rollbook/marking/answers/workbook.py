@@ -1,13 +1,10 @@
 """Read the answers out of a filled worksheet. Each is found by its cell's name, wherever the cell has moved."""
 
-import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from fractions import Fraction
-from io import BytesIO
 from pathlib import Path
 
 from openpyxl.utils.cell import range_boundaries
@@ -16,20 +13,14 @@ from openpyxl.utils.datetime import to_excel
 from rollbook.document import defined_name
 from rollbook.errors import DataError, Problem
 from rollbook.marking.answers import numbers
-from rollbook.marking.answers.formula import Cells, UnreadableError, evaluate
+from rollbook.marking.answers.formula import LONGEST_FORMULA, Cells, UnreadableError, evaluate
 from rollbook.marking.answers.numbers import Reading
-from rollbook.marking.answers.ods import read_ods
-from rollbook.marking.answers.saved import LAST_COLUMN, LAST_ROW, Cell, Place, Saved
-from rollbook.marking.answers.xls import read_xls
-from rollbook.marking.answers.xlsx import read_xlsx
+from rollbook.marking.answers.saved import LAST_COLUMN, LAST_ROW, Cell, Place, Saved, read_saved
 
-LARGEST_FILE = 50_000_000  # bytes, with any pictures
-LARGEST_UNPACKED = 10_000_000  # bytes, without them
 LARGEST_RANGE = 500  # cells
-LONGEST_SHOWN = 4000
-
-_XLS_START = b"\xd0\xcf\x11\xe0"
-_AS_XLSX = 'Open it, and save it as "Excel Workbook (.xlsx)" with no password.'
+MOST_NAMES = 1000
+BUDGET = 25_000  # for a workbook's uncalculated formulas: a step for each letter, and each cell that they look at
+LONGEST_SHOWN = 32_767  # all that a cell holds in Excel
 
 
 @dataclass(frozen=True)
@@ -45,7 +36,11 @@ class Entry:
 
 
 def read_entries(path: Path) -> dict[str, Entry]:
-    return entries_of(_open(path))
+    saved = read_saved(path)
+    if len(saved.names) > MOST_NAMES:
+        what = f"This workbook has over {MOST_NAMES:,} named cells, far more than a worksheet does."
+        raise DataError([Problem(what, "Copy the answers into a fresh copy of the worksheet.", str(path))])
+    return entries_of(saved)
 
 
 def entries_of(saved: Saved) -> dict[str, Entry]:
@@ -56,42 +51,11 @@ def entries_of(saved: Saved) -> dict[str, Entry]:
     return {name: book.entry(place) for name, place in places.items() if place}
 
 
-def _open(path: Path) -> Saved:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise _refusal(path, f"A worksheet can be at most {LARGEST_FILE // 10**6} MB.", "Take out its pictures.")
-        content = path.read_bytes()
-    except OSError as error:
-        raise _refusal(path, f"This file cannot be opened ({error.strerror}).", "Check its name.") from None
-    try:
-        saved = _read(content)
-    except Exception as error:  # on a damaged file, zip, XML and workbook libraries raise errors of every kind
-        raise _refusal(path, "This is not an xlsx, ods or xls workbook, or it is damaged.", _AS_XLSX) from error
-    if saved is None:
-        mend = "Delete any sheets that were added."
-        raise _refusal(path, "This workbook holds far more than a worksheet does.", mend)
-    return saved
-
-
-def _read(content: bytes) -> Saved | None:
-    """By what the file holds, whatever its name says. None if it is too large."""
-    if content.startswith(_XLS_START):
-        return read_xls(content) if len(content) <= LARGEST_UNPACKED else None
-    with zipfile.ZipFile(BytesIO(content)) as archive:
-        parts = [part for part in archive.infolist() if not re.match("xl/media/|Pictures/", part.filename)]
-        if sum(part.file_size for part in parts) > LARGEST_UNPACKED:
-            return None
-        return read_ods(archive) if "content.xml" in archive.namelist() else read_xlsx(content)
-
-
-def _refusal(path: Path, what: str, mend: str) -> DataError:
-    return DataError([Problem(what, mend, str(path))])
-
-
 class _Book:
     def __init__(self, saved: Saved) -> None:
         self._cells, self._cached, self.names, self._epoch = saved.cells, saved.results, saved.names, saved.epoch
         self._entries: dict[Place, Entry] = {}
+        self._steps_left = BUDGET
 
     def place_of(self, name: str) -> Place | None:
         with suppress(UnreadableError):
@@ -102,9 +66,9 @@ class _Book:
         cell = self._cells.get(place)
         if cell is None:
             return Entry()
-        if not cell.is_formula:
-            return self._constant(cell)
-        if place not in self._entries:
+        if place not in self._entries and not cell.is_formula:
+            self._entries[place] = self._constant(cell)
+        elif place not in self._entries:
             formula = str(cell.value)[:LONGEST_SHOWN]
             self._entries[place] = Entry(formula, (), formula)  # what a circular reference will find
             self._entries[place] = self._result(place, formula)
@@ -121,6 +85,7 @@ class _Book:
             saved = self._constant(cached, was_typed=False)
             return Entry(saved.text, saved.readings, formula)
         with suppress(UnreadableError, OverflowError):
+            self._spend(min(len(formula), LONGEST_FORMULA))
             value = float(evaluate(formula[1:], lambda reference: self._values(reference, place.sheet)))
             return Entry(f"{value:.10g}", numbers.from_float(value), formula)
         return Entry(formula, (), formula)
@@ -148,11 +113,18 @@ class _Book:
     def _values(self, reference: str, sheet: str) -> Cells:
         values: list[Fraction | None] = []
         for place in self._places(reference, sheet):
+            is_new = place not in self._entries
             entry = self.entry(place)
+            self._spend(1 + is_new * len(entry.text))
             if entry.text and not entry.readings:
                 raise UnreadableError
             values.append(entry.readings[0].value if entry.readings else None)
         return values
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise UnreadableError
 
     def _places(self, reference: str, sheet: str) -> Iterator[Place]:
         title, _, cells = self.names.get(reference.casefold(), reference).rpartition("!")

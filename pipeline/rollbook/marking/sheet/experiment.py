@@ -10,6 +10,7 @@ from rollbook.errors import RollbookError
 from rollbook.games.game import Game, Group
 from rollbook.render.values import shown
 from rollbook.report.dice_words import total_word
+from rollbook.report.options import Level
 from rollbook.report.wording import spans
 
 MOST_ROWS = 21  # past this, each row holds several totals
@@ -46,6 +47,15 @@ class Experiment:
     counts: Mapping[int, int]
     verdict: str
     p_value: float
+    level: Level = "standard"
+
+    @property
+    def is_basic(self) -> bool:
+        return self.level == "basic"
+
+    @property
+    def topic(self) -> str:
+        return topic_of(self.dice, self.game)
 
     @property
     def n(self) -> int:
@@ -93,6 +103,11 @@ class Experiment:
     def _outcome(self, key: str, label: str, totals: Sequence[int]) -> Outcome:
         ways = sum(self.dice.distribution.ways[total] for total in totals)
         return Outcome(key, label, tuple(totals), ways, sum(self.counts.get(total, 0) for total in totals))
+
+
+def topic_of(dice: Dice, game: Game | None) -> str:
+    """What tells a class's worksheets apart, when it has done more than one."""
+    return game.title if game else str(dice)
 
 
 def check_size(dice: Dice) -> None:

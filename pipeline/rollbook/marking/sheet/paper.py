@@ -12,6 +12,7 @@ from rollbook.render.values import shown
 from rollbook.report.wording import is_readable, listed, significant
 
 MOST_CHOICES_OFFERED = 5
+QUESTION_COLUMNS = (Column("Question"), Column("Answer"))
 
 
 @dataclass
@@ -87,7 +88,7 @@ def largest(sizes: Mapping[str, Fraction]) -> list[str]:
 
 
 def question_table(*questions: tuple[str, Blank]) -> Table:
-    return Table([Column("Question"), Column("Answer")], [Row(question) for question in questions])
+    return Table(QUESTION_COLUMNS, [Row(question) for question in questions])
 
 
 def _as_key(answer: Fraction, scale: Scale) -> Value:

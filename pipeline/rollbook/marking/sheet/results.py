@@ -40,11 +40,12 @@ def figure_3(paper: Paper, experiment: Experiment) -> Table:
                 *(_row(paper, experiment, row, row.label) for row in group.rows),
                 _subtotal(paper, experiment, group),
             ]
-    headings = [experiment.word.capitalize(), "Times rolled", "Probability", "Share of rolls", "Expected", "Difference"]
+    shares = [] if experiment.is_basic else ["Probability", "Share of rolls"]
+    headings = [experiment.word.capitalize(), "Times rolled", *shares, "Expected", "Difference"]
     return Table(
         [Column(heading) for heading in headings],
         rows or [_row(paper, experiment, row, row.label) for row in experiment.rows],
-        f"Theory beside your {counted(experiment.n, 'roll')}",
+        f"Your {counted(experiment.n, 'roll')}, compared with theory",
         "Figure 3",
     )
 
@@ -63,17 +64,17 @@ def commonest(paper: Paper, experiment: Experiment) -> Table:
         how="Find the tallest bar in Figure 2.",
         slips=dict.fromkeys(likeliest, "That is what theory expects. Find the tallest bar in Figure 2."),
     )
-    questions = [(f"Which {word} did you roll most often? If some tie, give one.", blank)]
+    questions = [(f"Which {word} did you roll most often? If there is a tie, pick one.", blank)]
     if not experiment.dice.distribution.is_uniform:
         blank = paper.select(
             "likeliest",
-            f"The likeliest {word}",
+            f"The most likely {word}",
             labels,
             lambda values: largest({row.label: values[f"chance_{row.key}"] for row in rows}),
             how="Find the largest probability in Figure 1.",
-            slips=dict.fromkeys(most_rolled, "That is what you rolled most. Theory's answer is in Figure 1."),
+            slips=dict.fromkeys(most_rolled, "That is what you rolled most. Find the largest probability in Figure 1."),
         )
-        questions.append((f"Which {word} is the most likely in theory? If some tie, give one.", blank))
+        questions.append((f"Which {word} has the highest probability? If there is a tie, pick one.", blank))
     return question_table(*questions)
 
 
@@ -81,24 +82,24 @@ def groups(paper: Paper, experiment: Experiment) -> Table:
     questions = [_group_chance(paper, experiment, group) for group in experiment.groups]
     added = paper.calculate(
         "groups_added",
-        "The groups' probabilities added up",
+        "Total of the groups' probabilities",
         rounding.hundredths(),
         total_of(*(group_chance(group) for group in experiment.groups)),
         how="Every roll is in exactly one group, so the probabilities add up to 1.",
     )
     furthest = paper.select(
         "furthest",
-        "The group furthest from its expected count",
+        "The group with the biggest difference",
         [group.group.label for group in experiment.groups],
         lambda values: largest(
             {each.group.label: abs(values[f"difference_{each.whole.key}"]) for each in experiment.groups}
         ),
-        how="Compare the groups' differences in Figure 3. Too few counts as much as too many.",
+        how="Compare the groups in the Difference column. Ignore minus signs: −5 is a bigger difference than 3.",
     )
     return question_table(
         *questions,
         ("What do these probabilities add up to?", added),
-        ("Which group's count is the most rolls away from its expected count?", furthest),
+        ("In Figure 3, which group has the biggest difference? Ignore minus signs.", furthest),
     )
 
 
@@ -111,14 +112,14 @@ def _group_chance(paper: Paper, experiment: Experiment, group: GroupRows) -> tup
     label = group.group.label
     blank = paper.calculate(
         group_chance(group),
-        f"Probability of the group {label}",
+        f'Probability of "{label}"',
         rounding.chance(experiment.possible_rolls),
         total_of(*(f"chance_{row.key}" for row in group.rows)),
-        total_of(f"theory_{group.whole.key}"),
+        *([] if experiment.is_basic else [total_of(f"theory_{group.whole.key}")]),
         how=f"Add up the probabilities of {spans(group.whole.totals)}.",
         slips=chance_slips(experiment, group.whole, firm=True),
     )
-    return f"What is the probability that one roll is in the group {label} ({spans(group.whole.totals, 'or')})?", blank
+    return f'What is the probability of "{label}" ({spans(group.whole.totals, "or")})?', blank
 
 
 def _row(paper: Paper, experiment: Experiment, row: Outcome, label: str) -> Row:
@@ -141,17 +142,35 @@ def _subtotal(paper: Paper, experiment: Experiment, group: GroupRows) -> Row:
 
 def _beside_theory(paper: Paper, experiment: Experiment, row: Outcome, parts: tuple[Outcome, ...]) -> list[Blank]:
     n, key = experiment.n, row.key
+    shares = [] if experiment.is_basic else _shares(paper, experiment, row, parts)
+    expected = paper.calculate(
+        f"expected_{key}",
+        f"Figure 3: expected count of {row.label}",
+        rounding.TENTHS,
+        *([lambda values: values[f"theory_{key}"] * n] if shares else []),
+        lambda values: total_of(*(f"chance_{part.key}" for part in parts))(values) * n,
+        *_added("expected", parts),
+        how=f"Multiply the probability by your {counted(n, 'roll')}.",
+    )
+    difference = paper.calculate(
+        f"difference_{key}",
+        f"Figure 3: difference for {row.label}",
+        rounding.TENTHS,
+        lambda values: values[f"count_{key}"] - values[f"expected_{key}"],
+        *_added("difference", parts),
+        how="Take the expected count away from the times rolled.",
+    )
+    return [*shares, expected, difference]
 
-    def added(column: str) -> list[Rule]:
-        """A subtotal may also be found by adding up its column."""
-        return [total_of(*(f"{column}_{part.key}" for part in parts))] if len(parts) > 1 else []
 
+def _shares(paper: Paper, experiment: Experiment, row: Outcome, parts: tuple[Outcome, ...]) -> list[Blank]:
+    n, key = experiment.n, row.key
     theory = paper.calculate(
         f"theory_{key}",
         f"Figure 3: probability of {row.label}",
         rounding.chance(experiment.possible_rolls),
         total_of(*(f"chance_{part.key}" for part in parts)),
-        *added("theory"),
+        *_added("theory", parts),
         how="Use the probabilities that you found in Figure 1.",
         slips=chance_slips(experiment, row, firm=len(parts) > 1),
     )
@@ -160,28 +179,16 @@ def _beside_theory(paper: Paper, experiment: Experiment, row: Outcome, parts: tu
         f"Figure 3: share of rolls for {row.label}",
         rounding.chance(n),
         lambda values: values[f"count_{key}"] / n,
-        *added("share"),
+        *_added("share", parts),
         how=f"Divide the times rolled by your {counted(n, 'roll')}.",
         slips=[
             Slip(Fraction(row.ways, experiment.possible_rolls), "That is theory's probability. Use your own count."),
             Slip(Fraction(row.count, experiment.possible_rolls), f"Divide by your {counted(n, 'roll')}."),
         ],
     )
-    expected = paper.calculate(
-        f"expected_{key}",
-        f"Figure 3: expected count of {row.label}",
-        rounding.TENTHS,
-        lambda values: values[f"theory_{key}"] * n,
-        lambda values: total_of(*(f"chance_{part.key}" for part in parts))(values) * n,
-        *added("expected"),
-        how=f"Multiply the probability by your {counted(n, 'roll')}.",
-    )
-    difference = paper.calculate(
-        f"difference_{key}",
-        f"Figure 3: difference for {row.label}",
-        rounding.TENTHS,
-        lambda values: values[f"count_{key}"] - values[f"expected_{key}"],
-        *added("difference"),
-        how="Take the expected count away from the times rolled.",
-    )
-    return [theory, share, expected, difference]
+    return [theory, share]
+
+
+def _added(column: str, parts: tuple[Outcome, ...]) -> list[Rule]:
+    """A subtotal may also be found by adding up its column."""
+    return [total_of(*(f"{column}_{part.key}" for part in parts))] if len(parts) > 1 else []

@@ -20,19 +20,15 @@ MOST_PAIRS_TO_LIST = 36
 def sample_space(paper: Paper, experiment: Experiment) -> Table:
     dice = experiment.dice
     sides = [len(faces) for faces in dice.faces]
-    how = "Each side of the die is one possible roll."
-    slips = [Slip(len(dice.distribution.totals), f"That is the number of {experiment.word}s, not of possible rolls.")]
+    how = "Count the sides of the die."
+    slips = [Slip(len(dice.distribution.totals), f"That counts the {experiment.word}s. Count the ways to land.")]
     if dice.count > 1:
         how = f"Each face of one die can go with each face of the next, so multiply: {' × '.join(map(str, sides))}."
         slips.insert(0, Slip(sum(sides), f"You added the numbers of sides. {how}"))
         unordered = sum(_ways_ignoring_order(dice).values())
         slips += [Slip(unordered, f"You counted rolls such as (1, 2) and (2, 1) as one. {how}")] if unordered else []
-    blank = paper.calculate(
-        "rolls", "Number of possible rolls", rounding.WHOLE, answer=prod(sides), how=how, slips=slips
-    )
-    return question_table(
-        (f"In how many equally likely ways can the {'dice' if dice.count > 1 else 'die'} fall?", blank)
-    )
+    blank = paper.calculate("rolls", "Ways to land", rounding.WHOLE, answer=prod(sides), how=how, slips=slips)
+    return question_table((f"In how many different ways can the {'dice' if dice.count > 1 else 'die'} land?", blank))
 
 
 def figure_1(paper: Paper, experiment: Experiment) -> Table:
@@ -43,7 +39,7 @@ def figure_1(paper: Paper, experiment: Experiment) -> Table:
         rows.append(Row([row.label, *pairs, _ways(paper, experiment, row), _chance(paper, experiment, row)]))
     headings = [experiment.word.capitalize(), *(["Possible rolls"] if listing else []), "Ways", "Probability"]
     return Table(
-        [Column(heading) for heading in headings], rows, f"What theory says of each {experiment.word}", "Figure 1"
+        [Column(heading) for heading in headings], rows, f"The probability of each {experiment.word}", "Figure 1"
     )
 
 
@@ -53,9 +49,13 @@ def lists_pairs(experiment: Experiment) -> bool:
     return dice.count == 2 and plain_faces and experiment.possible_rolls <= MOST_PAIRS_TO_LIST
 
 
+def gives_ways(experiment: Experiment) -> bool:
+    return experiment.dice.count > 1 and experiment.possible_rolls > MOST_ROLLS_TO_COUNT
+
+
 def chance_slips(experiment: Experiment, outcome: Outcome, *, firm: bool = False) -> list[Slip]:
     """The usual wrong answers to "what is the probability?"."""
-    seen = "That is how often it came up in your rolls. A probability comes from counting ways, not from your results."
+    seen = "That is how often it came up in your rolls. To find a probability, count the ways."
     slips = [Slip(Fraction(outcome.count, experiment.n), seen, firm)] if outcome.count else []
     slips += [
         Slip(Fraction(slip.value, experiment.possible_rolls), slip.comment) for slip in _miscounts(experiment, outcome)
@@ -70,7 +70,7 @@ def _pairs(paper: Paper, dice: Dice, row: Outcome) -> Blank:
     pairs = tuple(pair for pair in product(*dice.faces) if dice.total_of(pair) in row.totals)
     name = f"pairs_{row.key}"
     paper.answers[name] = Fraction(len(pairs))
-    how = f"Take each face of the first die in turn, and find what the second must show to give {row.label}."
+    how = f"Try each number on the first die. What must the second die show to give {row.label}?"
     key = " ".join(f"({first},{second})" for first, second in pairs)
     paper.questions[name] = Pairs(
         name=name, label=f"Figure 1: rolls that give {row.label}", key=key, how=how, pairs=pairs
@@ -80,7 +80,7 @@ def _pairs(paper: Paper, dice: Dice, row: Outcome) -> Blank:
 
 def _ways(paper: Paper, experiment: Experiment, row: Outcome) -> Value:
     name = f"ways_{row.key}"
-    if experiment.dice.count > 1 and experiment.possible_rolls > MOST_ROLLS_TO_COUNT:
+    if gives_ways(experiment):
         paper.answers[name] = Fraction(row.ways)
         return row.ways
     return paper.calculate(
@@ -104,7 +104,7 @@ def _chance(paper: Paper, experiment: Experiment, row: Outcome) -> Blank:
         rounding.chance(experiment.possible_rolls),
         lambda values: values[f"ways_{row.key}"] / values["rolls"],
         lambda values: values[f"ways_{row.key}"] / experiment.possible_rolls,
-        how="Divide the number of ways by the number of possible rolls.",
+        how="Divide the ways for this row by all the ways to land.",
         slips=chance_slips(experiment, row),
     )
 
@@ -113,7 +113,7 @@ def _miscounts(experiment: Experiment, outcome: Outcome) -> list[Slip]:
     unordered = _ways_ignoring_order(experiment.dice)
     if not unordered:
         return []
-    comment = "You may have counted each roll in one order only: (1, 2) and (2, 1) are different rolls."
+    comment = "You may have counted each roll in one order only. (1, 2) and (2, 1) are different rolls."
     return [Slip(sum(unordered[total] for total in outcome.totals), comment)]
 
 

@@ -1,6 +1,6 @@
 """The two separate verdicts on the hypothesis: theory's, and the data's."""
 
-from rollbook.document import Table
+from rollbook.document import Blank, Table
 from rollbook.marking.questions import Values
 from rollbook.marking.sheet.experiment import Experiment, GroupRows
 from rollbook.marking.sheet.paper import Paper, largest, question_table
@@ -11,7 +11,7 @@ TRUE, FALSE, NOT_FOR_THEORY = "true", "false", "theory cannot say"
 RANKING = {"support": "support it", "against": "point against it", "cannot-tell": "cannot tell"}
 FAIRNESS = {"consistent": "not unusual", "unusual": "unusual"}
 
-_THEORY = "What does theory say of the hypothesis?"
+_THEORY = "Using only theory, is the hypothesis true or false?"
 
 
 def claimed_group(experiment: Experiment) -> GroupRows | None:
@@ -22,7 +22,11 @@ def claimed_group(experiment: Experiment) -> GroupRows | None:
 
 def verdicts(paper: Paper, experiment: Experiment) -> Table:
     claimed = claimed_group(experiment)
-    return _ranking(paper, experiment, claimed) if claimed else _fairness(paper, experiment)
+    if not claimed:
+        return _variation(paper, experiment) if experiment.is_basic else _fairness(paper, experiment)
+    theory = _ranking_in_theory(paper, experiment, claimed)
+    data = _most_rolled(paper, experiment) if experiment.is_basic else _ranking_in_rolls(paper, experiment, claimed)
+    return question_table(theory, data)
 
 
 def luck(experiment: Experiment) -> str:
@@ -37,47 +41,69 @@ def luck(experiment: Experiment) -> str:
     return "just over 5%" if UNUSUAL < p < 0.0505 else f"about {percent(p)}"
 
 
-def _ranking(paper: Paper, experiment: Experiment, claimed: GroupRows) -> Table:
+def _ranking_in_theory(paper: Paper, experiment: Experiment, claimed: GroupRows) -> tuple[str, Blank]:
     def in_theory(values: Values) -> list[str]:
         likeliest = largest({each.group.name: values[group_chance(each)] for each in experiment.groups})
         return [TRUE if likeliest == [claimed.group.name] else FALSE]
 
-    label = claimed.group.label
-    rival = max((each for each in experiment.groups if each != claimed), key=lambda each: each.whole.count)
-    counts = (
-        f"Your rolls have {claimed.whole.count:,} in {label}, against {rival.whole.count:,} in {rival.group.label}."
-    )
-    gap = "Luck alone could leave that gap" if experiment.verdict == "cannot-tell" else "Luck seldom leaves such a gap"
-    theory = paper.select(
+    return _THEORY, paper.select(
         "theory_verdict",
-        "Theory's verdict",
-        [TRUE, FALSE, NOT_FOR_THEORY],
+        "The hypothesis, in theory",
+        [TRUE, FALSE] if experiment.is_basic else [TRUE, FALSE, NOT_FOR_THEORY],
         in_theory,
-        how=f"Compare the groups' probabilities: is {label}'s the largest? Your rolls cannot change what theory says.",
+        how=f'Does "{claimed.group.label}" have the largest probability? Your rolls cannot change what theory says.',
     )
-    data = paper.select(
+
+
+def _ranking_in_rolls(paper: Paper, experiment: Experiment, claimed: GroupRows) -> tuple[str, Blank]:
+    rival = max((each for each in experiment.groups if each != claimed), key=lambda each: each.whole.count)
+    counts = " and ".join(f'{each.whole.count:,} for "{each.group.label}"' for each in (claimed, rival))
+    gap = "That gap could be luck" if experiment.verdict == "cannot-tell" else "Luck rarely makes so wide a gap"
+    return "Do your rolls support the hypothesis, or point against it?", paper.select(
         "data_verdict",
-        "The verdict of your rolls",
+        "The hypothesis, from your rolls",
         list(RANKING.values()),
         RANKING[experiment.verdict],
-        how=f"{counts} {gap}. The hypothesis is about the groups, not about which single sum came up most.",
+        how=f"You have {counts}. {gap}. Compare whole groups, not single {experiment.word}s.",
     )
-    return question_table((_THEORY, theory), ("What do your rolls say of it?", data))
+
+
+def _most_rolled(paper: Paper, experiment: Experiment) -> tuple[str, Blank]:
+    return "Which group did you roll most often? If there is a tie, pick one.", paper.select(
+        "group_most_rolled",
+        "The group that you rolled most",
+        [each.group.label for each in experiment.groups],
+        lambda values: largest({each.group.label: values[f"count_{each.whole.key}"] for each in experiment.groups}),
+        how="Compare the groups in the Times rolled column of Figure 3.",
+    )
+
+
+def _variation(paper: Paper, experiment: Experiment) -> Table:
+    """The idea behind a test of fairness, without the test."""
+    fair = "fair dice" if experiment.dice.count > 1 else "a fair die"
+    exact = paper.select(
+        "always_expected",
+        "Whether counts always match theory",
+        ["yes", "no"],
+        "no",
+        how="Luck moves every count up or down, so small differences are normal.",
+    )
+    return question_table((f"With {fair}, will your counts always match the expected counts?", exact))
 
 
 def _fairness(paper: Paper, experiment: Experiment) -> Table:
     theory = paper.select(
         "theory_verdict",
-        "Theory's verdict",
+        "The hypothesis, in theory",
         [TRUE, FALSE, NOT_FOR_THEORY],
         NOT_FOR_THEORY,
-        how="Theory starts by assuming that dice are fair. Only rolling them can test that.",
+        how="Theory assumes that dice are fair. To find out about real dice, you have to roll them.",
     )
     data = paper.select(
         "data_verdict",
-        "The verdict of your rolls",
+        "Whether your rolls are unusual",
         list(FAIRNESS.values()),
         FAIRNESS[experiment.verdict],
-        how="Counts seldom match theory exactly. They are unusual only if luck strays as far 5% of the time or less.",
+        how=f"For your rolls the chance is {luck(experiment)}. Rolls are unusual only if it is 5% or less.",
     )
-    return question_table((_THEORY, theory), ("For fair dice, are your rolls unusual?", data))
+    return question_table((_THEORY, theory), ("Are your rolls unusual?", data))

@@ -18,7 +18,7 @@ def tables(paper: Paper, game: Chicago) -> dict[str, Table]:
     rounds = len(game.targets)
     per_turn = paper.calculate(
         "per_turn",
-        "Expected net for one turn",
+        "Net for one round, on average",
         rounding.hundredths(),
         lambda values: values["net"] / rounds,
         how=f"Divide the whole game's net by its {rounds} rounds.",
@@ -26,7 +26,7 @@ def tables(paper: Paper, game: Chicago) -> dict[str, Table]:
     )
     return {
         "rounds": Table([Column(heading) for heading in ["Target", "Chance of a miss", *_COLUMNS.values()]], rows),
-        "turn": question_table(("What is the expected net for one turn, on average?", per_turn)),
+        "turn": question_table(("What is the net for one round, on average?", per_turn)),
     }
 
 

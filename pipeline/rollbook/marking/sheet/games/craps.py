@@ -12,27 +12,32 @@ from rollbook.marking.sheet.results import group_chance
 
 ASKED_POINT = 8
 THROWS = (10, 100)
+_NEITHER = f"neither {ASKED_POINT} nor {SEVEN_OUT}"
 _TWINS = {"4 and 10": 4, "5 and 9": 5, "6 and 8": 6}
 
 
 def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
-    headings = ["Point", "Chance of making it", "Chance of winning this way"]
+    headings = ["Point", "Chance of making it", "Chance of winning with it"]
     points = Table([Column(heading) for heading in headings], [_point(paper, point) for point in POINT.totals])
     winning = question_table(
-        ("Which points are the best for the shooter?", _pick_points(paper, "best", 1)),
-        ("Which points are the worst?", _pick_points(paper, "worst", -1)),
+        ("Which two points are the easiest to make?", _pick_points(paper, "best", 1)),
+        ("Which two points are the hardest to make?", _pick_points(paper, "worst", -1)),
         ("What is the shooter's chance of winning the whole game?", _overall(paper, experiment)),
     )
     undecided = question_table(
-        (f"The point is {ASKED_POINT}. What is the chance that the next throw decides nothing?", _undecided(paper)),
-        *((f"What is the chance of no decision in {count} throws?", _undecided_for(paper, count)) for count in THROWS),
+        (f"The point is {ASKED_POINT}. What is the chance that the next roll is {_NEITHER}?", _undecided(paper)),
+        *(
+            (f"What is the chance of {_NEITHER} for {count} rolls in a row?", _undecided_for(paper, count))
+            for count in THROWS
+        ),
     )
     return {"points": points, "winning": winning, "undecided": undecided}
 
 
 def _point(paper: Paper, point: int) -> Row:
     ways, sevens = f"ways_{point}", f"ways_{SEVEN_OUT}"
-    how = f"Only {point} and {SEVEN_OUT} matter now. Divide the ways to roll {point} by the ways to roll either."
+    either = f"{point} or {SEVEN_OUT}"
+    how = f"Only {either} can end the game now. Divide the ways to roll {point} by the ways to roll {either}."
     make = paper.calculate(
         f"make_{point}",
         f"Chance of making the point {point}",
@@ -51,7 +56,7 @@ def _point(paper: Paper, point: int) -> Row:
         f"Chance of winning with the point {point}",
         rounding.chance(),
         lambda values: values[f"chance_{point}"] * values[f"make_{point}"],
-        how=f"Two things must both happen, so multiply the probability of {point} by the chance of making it.",
+        how=f"Multiply the chance of {point} on the first roll by the chance of making it.",
     )
     return Row([str(point), make, win])
 
@@ -59,7 +64,7 @@ def _point(paper: Paper, point: int) -> Row:
 def _pick_points(paper: Paper, which: str, sign: int) -> Blank:
     return paper.select(
         f"{which}_points",
-        f"The {which} points",
+        f"The {'easiest' if sign > 0 else 'hardest'} points",
         list(_TWINS),
         lambda values: largest({twins: sign * values[f"make_{point}"] for twins, point in _TWINS.items()}),
         how="The more ways there are to roll a point, the better the chance of making it.",
@@ -90,16 +95,16 @@ def _undecided(paper: Paper) -> Blank:
     how = f"Take the probabilities of {ASKED_POINT} and of {SEVEN_OUT} away from 1."
     return paper.calculate(
         "undecided_1",
-        "Chance of no decision in one throw",
+        f"Chance of {_NEITHER} in one roll",
         rounding.chance(int(paper.answers["rolls"])),
         neither,
         how=how,
-        slips=[Slip(1 - neither(paper.answers), f"That is the chance of a decision. {how}")],
+        slips=[Slip(1 - neither(paper.answers), f"That is the chance of {ASKED_POINT} or {SEVEN_OUT}. {how}")],
     )
 
 
 def _undecided_for(paper: Paper, throws: int) -> Blank:
-    how = f"Every throw must decide nothing, so raise the chance for one throw to the power of {throws}."
+    how = f"It must happen every time, so raise the chance for one roll to the power of {throws}."
 
     def every_time(values: Values) -> Fraction:
         once = values["undecided_1"]
@@ -107,7 +112,7 @@ def _undecided_for(paper: Paper, throws: int) -> Blank:
 
     return paper.calculate(
         f"undecided_{throws}",
-        f"Chance of no decision in {throws} throws",
+        f"Chance of {_NEITHER} in {throws} rolls",
         rounding.chance(),
         every_time,
         how=how,

@@ -26,17 +26,17 @@ def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
     ]
     favours = paper.select(
         "favours",
-        "Whom the game favours",
+        "Who comes out ahead",
         list(_FAVOURS.values()),
         _favoured,
-        how="Look at the sign of the expected winnings. What your own rolls won is partly luck.",
+        how="Is the total of the expected winnings above 0 or below it? Your own winnings are partly luck.",
     )
     headings = ["Group", "Payout", "Expected winnings", "Your winnings"]
     return {
         "payouts": Table(
             [Column(heading) for heading in headings], [*rows, Row(["Total", None, *totals], kind="total")]
         ),
-        "favours": question_table(("In the long run, whom does the game favour?", favours)),
+        "favours": question_table(("Who comes out ahead in the long run?", favours)),
     }
 
 
@@ -44,17 +44,17 @@ def _group(paper: Paper, group: GroupRows) -> Row:
     key, label, payout = group.whole.key, group.group.label, group.group.payout or Fraction(0)
     worth = paper.calculate(
         f"worth_{key}",
-        f"Expected winnings from {label}",
+        f'Expected winnings from "{label}"',
         rounding.hundredths(),
         lambda values: values[group_chance(group)] * payout,
         how="Multiply the group's probability by its payout.",
     )
     won = paper.calculate(
         f"won_{key}",
-        f"Your winnings from {label}",
+        f'Your winnings from "{label}"',
         rounding.hundredths(),
         lambda values: values[f"count_{key}"] * payout,
-        how="Multiply the number of times that you rolled the group by its payout.",
+        how="Multiply the group's times rolled by its payout.",
     )
     return Row([label, payout, worth, won])
 

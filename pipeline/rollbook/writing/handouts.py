@@ -1,0 +1,82 @@
+"""Write a document for each student, and all of them in one file to print."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from rollbook.context import Context
+from rollbook.document import Document
+from rollbook.marking.sheet.worksheet import Owner
+from rollbook.render.formats import PACKET_FORMATS, checked_formats, join_parts, packet_part, render
+from rollbook.render.paper import Paper, paper_named
+from rollbook.writing.output import FileInUseError, OutputFolder, safe_stem
+from rollbook.writing.plan import Written
+
+
+@dataclass(frozen=True)
+class Printing:
+    formats: tuple[str, ...]
+    paper: Paper
+    templates: Path | None
+
+    @classmethod
+    def of(cls, formats: Sequence[str], paper: str, templates: Path | None = None) -> Self:
+        return cls(checked_formats(formats), paper_named(paper), templates)
+
+    @property
+    def packet_formats(self) -> list[str]:
+        return [each for each in self.formats if each in PACKET_FORMATS] or ["html"]
+
+
+class Handout(NamedTuple):
+    document: Document
+    stem: str = ""
+    owner: str = ""  # see OutputFolder.write
+
+
+def write_handouts(
+    context: Context, handouts: Sequence[Handout], printing: Printing, *, each_in: Path | None, packet: tuple[Path, str]
+) -> Written:
+    """`packet` is its folder and its title. Each document is laid out once, for its own file and for the packet."""
+    templates, paper, (packet_in, title) = printing.templates, printing.paper, packet
+    parts = {
+        kind: [packet_part(each.document, kind, templates) for each in handouts] for kind in printing.packet_formats
+    }
+    paths, failures, folders = list[Path](), list[str](), dict[Path, OutputFolder]()
+
+    def write(folder: Path, stem: str, kind: str, content: bytes | Iterable[bytes], owner: str) -> None:
+        if folder not in folders:
+            folders[folder] = stack.enter_context(OutputFolder(folder))
+        try:
+            paths.append(folders[folder].write(stem, f".{kind}", content, owner=owner))
+        except FileInUseError as error:
+            failures.append(str(error))
+
+    with ExitStack() as stack:
+        for kind, each in parts.items():
+            write(packet_in, title, kind, join_parts(each, title, kind, templates, paper), title)
+        for at, (document, stem, owner) in enumerate(handouts if each_in else ()):
+            context.progress(f"Writing {at + 1:,} of {len(handouts):,}")
+            for kind in printing.formats:
+                content = (
+                    join_parts([parts[kind][at]], document.title, kind, templates, paper)
+                    if kind in parts
+                    else render(document, kind, templates, paper)
+                )
+                write(each_in or packet_in, stem, kind, content, owner)
+    return Written(tuple(paths), tuple(failures), tuple(note for each in folders.values() for note in each.notes))
+
+
+def file_stems(owners: Sequence[Owner]) -> Mapping[int, str]:
+    """Each student's name, with their school id or their number where two would share a file name."""
+    by_id = {owner.student_id: owner for owner in owners}
+    uses = Counter(safe_stem(owner.student).casefold() for owner in by_id.values())
+    return {
+        number: owner.student
+        if uses[safe_stem(owner.student).casefold()] == 1
+        else f"{owner.student} ({owner.school_id or f'id {number}'})"
+        for number, owner in by_id.items()
+    }
