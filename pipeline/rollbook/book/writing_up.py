@@ -16,8 +16,8 @@ from rollbook.render.paper import paper_named
 from rollbook.render.templating import environment
 from rollbook.report.options import Level, ReportOptions
 from rollbook.report.own_words import OwnWords, read_own_words
+from rollbook.workers import Team
 from rollbook.writing.plan import WriteOptions, Written
-from rollbook.writing.workers import Workers
 from rollbook.writing.writer import write_documents, write_reports
 
 
@@ -48,7 +48,7 @@ def report(
     study: Study,
     options: WriteOptions,
     out: Path,
-    workers: Workers,
+    workers: Team,
     *,
     pseudonyms: bool,
 ) -> Written:

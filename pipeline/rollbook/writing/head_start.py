@@ -4,14 +4,14 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from rollbook.writing.workers import Workers
+from rollbook.workers import Team
 
 BYTES_OF_A_CLASS = 16_000  # about twenty students' rolls, as CSV
 
 
-def report_workers(sources: Sequence[int | str | Path] = (), classroom: str | None = None) -> Workers:
+def report_workers(sources: Sequence[int | str | Path] = (), classroom: str | None = None) -> Team:
     """A wrong guess changes no report. It only starts a worker late, or for nothing."""
-    workers = Workers(warm_up="rollbook.writing.student:warm_up")
+    workers = Team(warm_up="rollbook.writing.student:warm_up")
     if (classroom and not sources) or sum(map(_size, sources)) >= BYTES_OF_A_CLASS:
         workers.start(1)
     return workers

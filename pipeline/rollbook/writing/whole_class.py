@@ -13,10 +13,10 @@ from rollbook.report.classroom.class_report import class_reports
 from rollbook.report.classroom.index import IndexRow, teacher_index
 from rollbook.report.classroom.order import in_name_order
 from rollbook.report.classroom.privacy import pools_to_share
+from rollbook.workers import Team
 from rollbook.writing.output import FileInUseError, OutputFolder, explained, safe_stem
 from rollbook.writing.plan import WriteOptions, Written, distinct_names, owner_of
 from rollbook.writing.student import StudentJob, StudentReport, make_student_report, packet_formats
-from rollbook.writing.workers import Workers
 
 REPORTS_FOR_A_WORKER = 30  # with fewer, the work is done before a new worker is ready
 TOO_FEW_TO_SHARE = (
@@ -25,7 +25,7 @@ TOO_FEW_TO_SHARE = (
 
 
 def write_class(
-    analysis: Analysis, out: Path, options: WriteOptions, progress: Callable[[str], None], workers: Workers
+    analysis: Analysis, out: Path, options: WriteOptions, progress: Callable[[str], None], workers: Team
 ) -> Written:
     pools = pools_to_share(analysis)
     jobs = [

@@ -9,10 +9,10 @@ from rollbook.analysis.study import Analysis
 from rollbook.document import Document
 from rollbook.render.formats import checked_formats, render
 from rollbook.report.lab import lab_report
+from rollbook.workers import Team
 from rollbook.writing.head_start import report_workers
 from rollbook.writing.output import OutputFolder, explained
 from rollbook.writing.plan import WriteOptions, Written, owner_of, session_stem
-from rollbook.writing.workers import Workers
 
 __all__ = ["WriteOptions", "Written", "write_documents", "write_reports"]
 
@@ -22,7 +22,7 @@ def write_reports(
     out: Path,
     options: WriteOptions,
     progress: Callable[[str], None],
-    workers: Workers | None = None,
+    workers: Team | None = None,
 ) -> Written:
     sessions = [*(each.session for each in analysis.sessions), *(session for session, _ in analysis.left_out)]
     students = {session.student_id or session.student for session in sessions} - {None}
