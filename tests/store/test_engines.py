@@ -1,5 +1,7 @@
 import os
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import psycopg
 import pytest
 
 from rollbook import Rollbook, StorageError
+from tests.book.files import write_totals
 
 
 def forbid_writing(monkeypatch):
@@ -68,3 +71,16 @@ def test_a_read_only_postgresql_is_read_and_not_written(postgresql_db):
         with pytest.raises(StorageError, match="is read-only"):
             book.roll()
         assert book.show(1).info.n == 5
+
+
+@pytest.mark.parametrize("level", ["repeatable%5C%20read", "serializable"])
+def test_a_writer_that_waited_sees_the_one_before_it_whatever_the_default_isolation(postgresql_db, level):
+    log = write_totals("log.csv", [7, 3, 12, 5])
+    waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+    with Rollbook(f"{postgresql_db}?options=-cdefault_transaction_isolation%3D{level}") as book:
+        with ThreadPoolExecutor(2) as pool, book._context.database.writing() as holder:
+            imports = [pool.submit(book.import_files, log) for _ in range(2)]
+            while holder.exec_driver_sql(waiting).scalar() < 2 and not any(each.done() for each in imports):
+                time.sleep(0.01)
+        assert sorted(each.result().to_dict()["sessions"][0]["status"] for each in imports) == ["added", "unchanged"]
+        assert len(book.list_sessions()) == 1

@@ -20,6 +20,10 @@ def copy(source: Database, target: Database) -> None:
             select(sessions.c.id, sessions.c.replaced_by).where(sessions.c.replaced_by.is_not(None))
         ):
             writing.execute(update(sessions).where(sessions.c.id == session_id), {"replaced_by": replacement})
+    if target.path:
+        # Closing would do this too, but on a full disk it fails in silence, and leaves the rows in the log.
+        with target.outside_transaction() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _copy_table(reading: Connection, writing: Connection, table: Table) -> None:

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from rollbook.errors import StorageError, UsageError
@@ -57,7 +57,7 @@ def _open_sqlite(url: URL) -> Engine:
             "or later. Use a newer Python, or PostgreSQL."
         )
     path = Path(str(url.database))
-    if _is_read_only(path):
+    if is_read_only(path):
         engine = create_engine(url, creator=lambda: _connect(path), poolclass=NullPool)  # look afresh each time
     else:
         engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, max_overflow=-1)
@@ -65,7 +65,21 @@ def _open_sqlite(url: URL) -> Engine:
     return engine
 
 
-def _is_read_only(path: Path) -> bool:
+def open_in_memory(original: sqlite3.Connection) -> Engine:
+    """Each connection reads its own copy of `original`, and none can write."""
+
+    def connect() -> sqlite3.Connection:
+        own = sqlite3.connect(":memory:", check_same_thread=False)
+        original.backup(own)
+        own.execute("PRAGMA query_only = ON")
+        return own
+
+    engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+    event.listen(engine, "connect", _set_up_sqlite)
+    return engine
+
+
+def is_read_only(path: Path) -> bool:
     return os.access(path, os.F_OK) and not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK))
 
 
@@ -77,7 +91,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     """
     is_at_rest = not any(Path(f"{path.resolve()}-{log}").exists() for log in ("wal", "journal"))
     address = "file:///" + quote(os.fsencode(path.as_posix().removeprefix("/")), safe="/:")
-    query = "?mode=ro&immutable=1" if is_at_rest and _is_read_only(path) else "?mode=rw"
+    query = "?mode=ro&immutable=1" if is_at_rest and is_read_only(path) else "?mode=rw"
     return sqlite3.connect(address + query, uri=True, timeout=LOCK_WAIT_SECONDS, check_same_thread=False)
 
 
@@ -86,6 +100,8 @@ def begin(connection: Connection, *, writing: bool) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
     elif writing:
+        # At a stricter level the snapshot is taken before the wait for the lock, and misses the last writer's rows.
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
     else:
