@@ -8,10 +8,12 @@ from openpyxl import load_workbook
 
 from rollbook import Rollbook
 from rollbook.dice import Dice
+from rollbook.document import Blank, Table
 from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.reader import read_log
 from rollbook.marking.logs.excel_log import excel_log
+from rollbook.marking.logs.tally_sheet import tally_sheet
 from tests.programs import convert_with_libreoffice
 
 SIX, FATE = range(1, 7), range(-1, 2)
@@ -103,7 +105,9 @@ def test_a_class_gets_logs_for_its_own_experiment():
             book.template(n=0)
     cells = load_workbook(log).active
     assert (cells["B4"].value, cells.cell(HEADINGS_ROW + 35, 1).value, len(cells._charts)) == ("1d20", 35, 1)
-    assert sheet.read_text(encoding="utf-8").count('<td class="blank') == 35 + 2 * 20
+    assert "Roll one 20-sided die 35 times" in sheet.read_text(encoding="utf-8")
+    tables = [block for block in tally_sheet(Dice.parse("d20"), 35, None).blocks if isinstance(block, Table)]
+    assert sum(isinstance(cell, Blank) for table in tables for row in table.rows for cell in row.cells) == 35 + 2 * 20
     assert "1d20" in recorder.read_text(encoding="utf-8")
 
 

@@ -51,6 +51,7 @@ class Scale:
 
 WHOLE = Scale()
 TENTHS = Scale(Fraction(1, 10), may_round_to_zero=True)
+TWO_PLACES = Scale(_HUNDREDTH, may_round_to_zero=True)
 
 
 def chance(out_of: int | None = None) -> Scale:

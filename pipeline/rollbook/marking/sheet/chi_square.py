@@ -12,14 +12,12 @@ from rollbook.report.wording import UNUSUAL
 TERMS = "chi_square"
 LEAST_EXPECTED = 5
 
-_SCALE = rounding.Scale(Fraction(1, 100), may_round_to_zero=True)
-
 
 def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
     rows = experiment.rows
     terms = [Row([row.label, _term(paper, row)]) for row in rows]
     total = paper.calculate(
-        "chi_square", "χ²", _SCALE, total_of(*(f"term_{row.key}" for row in rows)), how="Add up the column."
+        "chi_square", "χ²", rounding.TWO_PLACES, total_of(*(f"term_{row.key}" for row in rows)), how="Add up the column."
     )
     columns = [Column(experiment.word.capitalize()), Column("(O − E)² / E")]
     return {
@@ -34,7 +32,7 @@ def _term(paper: Paper, row: Outcome) -> Blank:
     return paper.calculate(
         f"term_{row.key}",
         f"(O − E)² / E for {row.label}",
-        _SCALE,
+        rounding.TWO_PLACES,
         lambda values: values[difference] ** 2 / values[expected],
         lambda values: (values[count] - values[expected]) ** 2 / values[expected],
         how="Square the difference in Figure 3, then divide by the expected count.",

@@ -7,11 +7,12 @@ from fractions import Fraction
 
 from rollbook.document import Blank, Column, Number, Ratio, Row, Table, Value
 from rollbook.marking.questions import Calculation, Question, Rule, Selection, Slip, Values
-from rollbook.marking.rounding import TENTHS, Scale
+from rollbook.marking.rounding import TENTHS, TWO_PLACES, Scale
 from rollbook.render.values import shown
 from rollbook.report.wording import is_readable, listed, significant
 
 MOST_CHOICES_OFFERED = 5
+_PLACES = {TENTHS: 1, TWO_PLACES: 2}
 QUESTION_COLUMNS = (Column("Question"), Column("Answer"))
 
 
@@ -96,6 +97,6 @@ def _as_key(answer: Fraction, scale: Scale) -> Value:
         return f"{shown(Ratio(int(answer * scale.out_of), scale.out_of))} ({significant(answer)})"
     if answer.denominator == 1:
         return int(answer)
-    if scale == TENTHS:
-        return Number(answer, 1)
+    if scale in _PLACES:
+        return Number(answer, _PLACES[scale])
     return f"{shown(answer)} ({significant(answer)})" if is_readable(answer) else significant(answer)
