@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rollbook.errors import Choice, ChoiceNeededError
 
@@ -15,6 +15,7 @@ DEFAULT_DATABASE = Path("data", "rollbook.db")
 DATABASE_VARIABLE = "ROLLBOOK_DB"
 
 Ask = Callable[[ChoiceNeededError], Choice | None]
+Confirm = Callable[[str], bool]
 Tell = Callable[[str], None]
 
 
@@ -28,6 +29,9 @@ class Context:
     ask: Ask | None = None
     notify: Tell = say_nothing
     progress: Tell = say_nothing
+    confirm: Confirm | None = None  # set when a person is there to be asked
+    by_student: bool = False  # that person is a student, who may touch only their own rolls
+    memo: dict[object, Any] = field(default_factory=dict, repr=False)  # see classes/comparing.py
 
     @cached_property
     def database(self) -> "Database":

@@ -176,7 +176,7 @@ class ImportResult:
 
 @dataclass(frozen=True)
 class StudentInfo:
-    """A student and what they have handed in. `status` is "nothing", "too few" or "done"."""
+    """A student, and the sessions and rolls that count for them. `status` is "nothing", "too few" or "done"."""
 
     id: int
     name: str
@@ -186,6 +186,20 @@ class StudentInfo:
     sessions: tuple[int, ...]
     n: int
     status: Literal["nothing", "too few", "done"]
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Something in a class for its teacher to settle.
+
+    Of two `sessions` that "overlap" only the first counts, and of two that are "alike" both do. `Rollbook.choose`
+    settles either. `rest` is how many rolls the second has beyond a stretch that they share.
+    """
+
+    kind: Literal["overlap", "alike", "no student"]
+    sessions: tuple[int, ...]
+    text: str
+    rest: int = 0
 
 
 @dataclass(frozen=True)
@@ -199,6 +213,7 @@ class ClassInfo:
     game: str | None
     students: tuple[StudentInfo, ...]
     level: str = "standard"
+    attention: tuple[Attention, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -112,6 +112,16 @@ class Rolls:
             return cls.from_faces(dice, np.concatenate(faces), ordered=False)
         return cls.from_tally(dice, sum((Counter(part.counts) for part in parts), Counter()))
 
+    @classmethod
+    def joined(cls, parts: Sequence["Rolls"]) -> "Rolls":
+        """Runs of the same dice, one after the other. If any is a tally, so is the whole."""
+        dice, totals = parts[0].dice, [part.totals for part in parts if part.totals is not None]
+        if len(totals) < len(parts):
+            return cls.pooled(parts)
+        faces = [np.full((part.n, dice.count), NO_FACE) if part.faces is None else part.faces for part in parts]
+        ordered = all(part.ordered for part in parts)
+        return cls.from_totals(dice, np.concatenate(totals), ordered=ordered, faces=np.concatenate(faces))
+
     @property
     def n(self) -> int:
         return sum(self.counts.values())
@@ -150,7 +160,7 @@ class RollSession:
     skipped: int = 0  # bad rows left out
     corrections: int = 0  # rolls changed or removed after recording
     warnings: tuple[str, ...] = ()
-    identity: str | None = None  # in a file from the offline recorder: its log, and how often that had changed
+    identity: str | None = None  # in a file that a recorder saved: which recording it is
     keys: tuple[str, ...] = ()  # in a file from a phone: the key under which each roll is sent
     runs: tuple["RollSession", ...] = ()  # if this joins several real runs of one student, each of them
     not_pooled: Literal["repeat", "other dice"] | None = None  # why the class's pool leaves it out

@@ -30,7 +30,8 @@ def test_an_uncertain_match_is_asked_about_once(school, written):
     with pytest.raises(ChoiceNeededError) as raised:
         hand_in(school, written)
     assert school.list_sessions() == []
-    assert [choice.label for choice in raised.value.choices] == ["Jon Sørli", "A new student"]
+    labels = [choice.label for choice in raised.value.choices]
+    assert labels == ["Jon Sørli", "Alex Kim (10002)", "Alex Kim (10003)", "Zoë O'Neil", "A new student"]
     assert hand_in(school, written, **raised.value.choices[0].options).student == "Jon Sørli"
     assert hand_in(school, written).id == 1
 
@@ -85,12 +86,12 @@ def test_invisible_characters_make_no_new_student(book):
         book.add_student("7B", "\u200b\u200d")
 
 
-def test_a_file_with_no_name_is_offered_to_those_yet_to_hand_in(school):
+def test_a_file_with_no_name_is_offered_first_to_those_yet_to_hand_in(school):
     hand_in(school, "Zoe ONeil")
     with pytest.raises(ChoiceNeededError) as raised:
         hand_in(school, "rolls")
     labels = [choice.label for choice in raised.value.choices]
-    assert labels == ["Alex Kim (10002)", "Alex Kim (10003)", "Jon Sørli", "A new student"]
+    assert labels == ["Alex Kim (10002)", "Alex Kim (10003)", "Jon Sørli", "Zoë O'Neil", "A new student"]
 
 
 def test_reports_follow_the_class_level_unless_another_is_asked_for(book, tmp_path):

@@ -92,7 +92,10 @@ def test_a_download_is_matched_with_no_question(school, path, inside, school_id)
 )
 def test_a_doubt_is_asked_about(school, path, inside, choices):
     hand_in(path, inside)
-    assert [choice.label for choice in question(school).choices] == choices
+    labels = [choice.label for choice in question(school).choices]
+    likely = [label for label in choices if label != "A new student"]
+    assert labels[: len(likely)] == likely
+    assert labels[len(school.show_class("7B").students) :] == choices[len(likely) :]
 
 
 def test_an_answer_for_one_file_is_not_taken_for_a_namesakes(school):

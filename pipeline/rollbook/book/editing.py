@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from rollbook.classes import lookup, names
+from rollbook.classes import changes, lookup, names, replacing
+from rollbook.classes.changes import Change
+from rollbook.classes.counting import team_of
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
 from rollbook.ingest.manual import parse_roll
 from rollbook.results import CorrectionInfo, SessionDetails, SessionInfo, info_of
-from rollbook.rolls import MOST_TALLIED, Roll
+from rollbook.rolls import MOST_TALLIED, Roll, check_planned
 from rollbook.store import corrections, rolls, sessions
 from rollbook.store.corrections import Correction
 from rollbook.store.sessions import StoredSession
@@ -31,11 +33,14 @@ class Edit:
     student: str | None = None
     classroom: str | None = None
     rolled_with: str | None = None
+    add: str | None = None
 
     def check(self) -> None:
         if self == Edit():
             raise UsageError('Say what to change, such as --roll 14 --to "3 4", or --student NAME.')
-        if (self.to is not None) + self.remove != (self.roll is not None):
+        if self.add is not None and (self.to is not None or self.remove):
+            raise UsageError("Add a roll, or change one, but not both at once.")
+        if self.add is None and (self.to is not None) + self.remove != (self.roll is not None):
             raise UsageError('--roll goes with either --to or --remove, such as --roll 14 --to "3 4".')
         if (self.total is None) != (self.count is None):
             raise UsageError("--total and --count go together, such as --total 7 --count 12.")
@@ -72,29 +77,48 @@ def _describe(connection: Connection, session_id: int, correction: Correction) -
     return f"roll {number}" + (" (undo)" if correction.field == "undo" else "")
 
 
-def edit(context: Context, session_id: int, change: Edit) -> SessionInfo:
-    change.check()
-    notes: list[str] = []
-    with context.database.changing() as connection:
+def edit(context: Context, session_id: int, wanted: Edit) -> SessionInfo:
+    wanted.check()
+
+    def work(change: Change) -> SessionInfo:
+        connection = change.connection
         stored = lookup.find_session(connection, session_id)
         earlier = len(corrections.of_session(connection, session_id))
-        if change.revert is not None:
-            _revert(connection, stored, change.revert, notes)
+        if wanted.revert is not None:
+            _revert(change, stored, wanted.revert)
             stored = lookup.find_session(connection, session_id)
-        if change.roll is not None:
-            _correct_roll(connection, stored, change.roll, change.to)
-        if change.total is not None and change.count is not None:
-            _correct_count(connection, stored, change.total, change.count)
-        _relabel(connection, stored, change, notes)
-        stored = lookup.find_session(connection, session_id)
-        changes = [
+        if wanted.add is not None:
+            _add_roll(connection, stored, wanted.roll, wanted.add)
+        elif wanted.roll is not None:
+            _correct_roll(connection, stored, wanted.roll, wanted.to)
+        if wanted.total is not None and wanted.count is not None:
+            _correct_count(connection, stored, wanted.total, wanted.count)
+        _relabel(change, stored, wanted)
+        change.notes += [
             f"Correction {made.id}: {_describe(connection, session_id, made)} was {made.old or '(none)'}, "
             f"and is now {made.new or '(none)'}. --revert {made.id} puts it back."
             for made in corrections.of_session(connection, session_id)[earlier:]
-        ]
-    for note in [*notes, *(changes or ["Nothing changed: the session was like that already."])]:
-        context.notify(note)
-    return info_of(stored)
+        ] or ["Nothing changed: the session was like that already."]
+        return info_of(lookup.find_session(connection, session_id))
+
+    return changes.make(context, work)
+
+
+def _add_roll(connection: Connection, stored: StoredSession, number: int | None, typed: str) -> None:
+    """The new roll gets this number, or else comes last."""
+    if stored.is_tally:
+        raise RollbookError(f"Session {stored.id} is a tally, with no single rolls. Use --total and --count.")
+    if stored.origin == "virtual":
+        raise RollbookError(f"Session {stored.id} was rolled by Rollbook, so no roll can be missing from it.")
+    if number is not None and not 1 <= number <= stored.n + 1:
+        raise RollbookError(f"The new roll's number must be from 1 to {stored.n + 1:,}.")
+    check_planned(stored.n + 1)
+    roll = parse_roll(typed, Dice.parse(stored.dice))
+    rolls.unpack(connection, stored.id)
+    position = number and rolls.position_of(connection, stored.id, number)
+    position = position or rolls.last_position(connection, stored.id) + 1
+    rolls.make_room(connection, stored.id, position)
+    corrections.change_roll(connection, stored.id, position, roll)
 
 
 def _correct_roll(connection: Connection, stored: StoredSession, number: int, typed: str | None) -> None:
@@ -119,13 +143,14 @@ def _correct_count(connection: Connection, stored: StoredSession, total: int, co
     corrections.note(connection, stored.id, "count", old, count, total)
 
 
-def _relabel(connection: Connection, stored: StoredSession, change: Edit, notes: list[str]) -> None:
-    if change.name is not None:
-        sessions.change(connection, stored.id, name=names.tidy(change.name))
-    if change.rolled_with is not None:
-        sessions.change(connection, stored.id, rolled_with=names.tidy_note(change.rolled_with))
-    if change.classroom is not None or change.student is not None:
-        _move(connection, stored, change, notes)
+def _relabel(change: Change, stored: StoredSession, wanted: Edit) -> None:
+    connection = change.connection
+    if wanted.name is not None:
+        sessions.change(connection, stored.id, name=names.tidy(wanted.name))
+    if wanted.rolled_with is not None:
+        sessions.change(connection, stored.id, rolled_with=names.tidy_note(wanted.rolled_with))
+    if wanted.classroom is not None or wanted.student is not None:
+        _move(change, stored, wanted)
     changed = lookup.find_session(connection, stored.id)
     corrections.note(connection, stored.id, "name", stored.name, changed.name)
     corrections.note(connection, stored.id, "student", stored.student, changed.student)
@@ -133,19 +158,21 @@ def _relabel(connection: Connection, stored: StoredSession, change: Edit, notes:
     corrections.note(connection, stored.id, "rolled_with", stored.rolled_with, changed.rolled_with)
 
 
-def _move(connection: Connection, stored: StoredSession, change: Edit, notes: list[str]) -> None:
-    class_name = stored.classroom if change.classroom is None else change.classroom
-    classroom = lookup.ensure_classroom(connection, class_name or None, notes)
+def _move(change: Change, stored: StoredSession, wanted: Edit) -> None:
+    connection, class_name = change.connection, stored.classroom if wanted.classroom is None else wanted.classroom
+    classroom = lookup.ensure_classroom(connection, class_name or None, change.notes)
     classroom_id = classroom.id if classroom else None
-    if change.student is None and classroom_id == stored.classroom_id:
+    if wanted.student is None and classroom_id == stored.classroom_id:
         return
-    roster, name = Roster(connection, classroom), stored.student if change.student is None else change.student
+    change.watch(stored.classroom_id)
+    roster, name = Roster(connection, classroom), stored.student if wanted.student is None else wanted.student
     known = name and (roster.called(name) or (classroom and classroom.has_roster))
     student_id = (roster.find(name) if known else roster.add(name)).id if name else None
     sessions.change(connection, stored.id, classroom_id=classroom_id, student_id=student_id)
 
 
-def _revert(connection: Connection, stored: StoredSession, correction_id: int, notes: list[str]) -> None:
+def _revert(change: Change, stored: StoredSession, correction_id: int) -> None:
+    connection = change.connection
     made = next((made for made in corrections.of_session(connection, stored.id) if made.id == correction_id), None)
     if not made:
         raise RollbookError(f"Session {stored.id} has no correction {correction_id}. `rollbook show` lists them.")
@@ -157,7 +184,7 @@ def _revert(connection: Connection, stored: StoredSession, correction_id: int, n
             classroom=old.get("class"),
             rolled_with=old.get("rolled_with"),
         )
-        _relabel(connection, stored, labels, notes)
+        _relabel(change, stored, labels)
     elif made.field == "count":
         _correct_count(connection, stored, made.place, int(made.old or 0))
     else:
@@ -166,25 +193,32 @@ def _revert(connection: Connection, stored: StoredSession, correction_id: int, n
 
 
 def delete(context: Context, session_id: int) -> SessionInfo:
-    with context.database.changing() as connection:
-        stored = lookup.find_session(connection, session_id)
-        sessions.set_aside(connection, session_id)
-    return info_of(stored)
+    def work(change: Change) -> SessionInfo:
+        stored = lookup.find_session(change.connection, session_id)
+        if stored.partner_group:
+            change.watch(stored.classroom_id, but=stored.student_id)
+        sessions.set_aside(change.connection, session_id)
+        return info_of(stored)
+
+    return changes.make(context, work)
 
 
 def restore(context: Context, session_id: int) -> SessionInfo:
-    with context.database.changing() as connection:
+    def work(change: Change) -> SessionInfo:
+        connection = change.connection
         stored = lookup.find_session(connection, session_id, deleted_too=True)
         if not stored.deleted_at:
             raise RollbookError(f"Session {session_id} is not deleted. `rollbook list --deleted` shows those that are.")
-        # Two versions of one hand-in would count twice, so the later one steps aside.
+        change.watch(stored.classroom_id, but=stored.student_id)
         successor = _standing_successor(connection, stored)
         sessions.change(connection, session_id, deleted_at=None, replaced_by=None)
-        if successor:
-            sessions.set_aside(connection, successor.id, replaced_by=session_id)
-    if successor:
-        context.notify(f"Session {successor.id}, which had replaced it, is now set aside and can be restored.")
-    return info_of(stored)
+        # The user wants this version, so the later one steps aside, unless it has become another student's.
+        if successor and team_of(successor) == team_of(stored):
+            replacing.supersede(connection, successor, session_id)
+            change.notes.append(f"Session {successor.id}, which had replaced it, is now set aside and can be restored.")
+        return info_of(stored)
+
+    return changes.make(context, work)
 
 
 def _standing_successor(connection: Connection, stored: StoredSession) -> StoredSession | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ from rollbook.book.findings import AnalysisResult, TheoryResult
 from rollbook.book.lazy import LazyModule
 from rollbook.classes import sources
 from rollbook.classes.sources import OnError, Source
-from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE, Ask, Context, Tell, say_nothing
+from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE, Ask, Confirm, Context, Tell, say_nothing
 from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.results import ClassInfo, ImportResult, SessionDetails, SessionInfo
@@ -24,15 +25,18 @@ if TYPE_CHECKING:
 
     from rollbook.analysis.screening import Screening
     from rollbook.book import editing, marking, studying, writing_up
-    from rollbook.classes import importing, privacy
+    from rollbook.classes import attention, importing, members, overview, privacy
     from rollbook.classes import setup as classes
     from rollbook.lesson import recording
     from rollbook.marking.marks import Marks
     from rollbook.writing.plan import Written
 else:
-    classes, editing, importing, marking, privacy, recording, studying, writing_up = (
+    attention, members, overview, classes, editing, importing, marking, privacy, recording, studying, writing_up = (
         LazyModule(f"rollbook.{name}")
         for name in [
+            "classes.attention",
+            "classes.members",
+            "classes.overview",
             "classes.setup",
             "book.editing",
             "classes.importing",
@@ -58,6 +62,8 @@ class ReadFlags(TypedDict, total=False):
     encoding: str | None
     skip_bad: bool
     mend: Sequence[str]
+    keep: str | None
+    leave_out: str | None
 
 
 @checked(ReadFlags)
@@ -67,6 +73,7 @@ class Rollbook:
     `db` is a path or a `postgresql://` address: by default `ROLLBOOK_DB`, or else `data/rollbook.db`.
     `ask` may answer a `ChoiceNeededError` with one of its choices; without it, the error is raised.
     `notify` hears messages, such as how a file was read, and `progress` hears what long work is doing.
+    `confirm` may refuse a change that would take rolls from a student; without it, `notify` hears the warning.
 
     A source is a session's id, a file or a folder. With no source, `classroom` means all of that class.
     A method that takes `on_error` passes it each bad file's error and goes on; without it, the error is raised.
@@ -79,9 +86,10 @@ class Rollbook:
         ask: Ask | None = None,
         notify: Tell | None = None,
         progress: Tell | None = None,
+        confirm: Confirm | None = None,
     ) -> None:
         location = db or os.environ.get(DATABASE_VARIABLE) or DEFAULT_DATABASE.absolute()
-        self._context = Context(location, ask, notify or say_nothing, progress or say_nothing)
+        self._context = Context(location, ask, notify or say_nothing, progress or say_nothing, confirm)
 
     def __repr__(self) -> str:
         return f"<Rollbook at {self.location}>"
@@ -179,10 +187,11 @@ class Rollbook:
         student: str | None = None,
         classroom: str | None = None,
         rolled_with: str | None = None,
+        add: str | int | Sequence[int] | None = None,
     ) -> SessionInfo:
-        """Correct or remove a roll, set a tally's count, revert a correction, or change a label ("" clears it)."""
-        typed = None if to is None else recording.as_typed(to)
-        change = editing.Edit(roll, typed, remove, total, count, revert, name, student, classroom, rolled_with)
+        """Correct, remove or add a roll, set a tally's count, revert a correction, or change a label ("" clears it)."""
+        typed, added = (None if each is None else recording.as_typed(each) for each in (to, add))
+        change = editing.Edit(roll, typed, remove, total, count, revert, name, student, classroom, rolled_with, added)
         return editing.edit(self._context, session, change)
 
     def delete(self, session: int) -> SessionInfo:
@@ -192,6 +201,13 @@ class Rollbook:
     def restore(self, session: int) -> SessionInfo:
         """Bring back a deleted or replaced session. One that replaced it is set aside in turn."""
         return editing.restore(self._context, session)
+
+    def choose(self, session: int, other: int, *, both: bool = False, rest: bool = False) -> None:
+        """Settle two sessions that overlap: keep `session`, and set `other` aside.
+
+        With `both` they are separate runs. With `rest`, `other` keeps only the rolls that `session` lacks.
+        """
+        attention.choose(self._context, session, other, both=both, rest=rest)
 
     def export(
         self,
@@ -259,7 +275,7 @@ class Rollbook:
         on_error: OnError | None = None,
         **reading: Unpack[ReadFlags],
     ) -> Written:
-        """Write reports for one session or a whole class. Files are imported first. The level is the class's."""
+        """Write reports for a session, a class or one `student` in it, at the class's level. Files get imported."""
         with head_start.report_workers(source, classroom) as workers:
             study = studying.Study.of(game, tuple(hypotheses), players, per_point, penalty, distinct_dice)
             level = level or classes.level_of(self._context, classroom, source)
@@ -306,13 +322,23 @@ class Rollbook:
     ) -> Screening:
         """Find data worth a second look. At most `rate` of honest classes get any flag."""
         found = sources.gather(self._context, source, classroom, ReadOptions(**reading), on_error)
-        return studying.screen(found, rate)
+        once = tuple(session for session in found.sessions if session.not_pooled != "repeat")
+        return studying.screen(dataclasses.replace(found, sessions=once), rate)
 
     def template(
-        self, dice: str | None = None, n: int | None = None, *, classroom: str | None = None, out: str | Path = REPORTS
+        self,
+        dice: str | None = None,
+        n: int | None = None,
+        *,
+        classroom: str | None = None,
+        out: str | Path = REPORTS,
+        formats: Sequence[str] = ("html",),
+        paper: str = "a4",
     ) -> Written:
-        """Write blank logs to hand out: an Excel log, a printable tally sheet and a recorder that needs no server."""
-        return marking.write_templates(self._context, Path(out), dice=dice, n=n, classroom=classroom)
+        """Write blank logs to hand out: an Excel log, a tally sheet in `formats`, and a recorder for a browser."""
+        return marking.write_templates(
+            self._context, Path(out), dice=dice, n=n, classroom=classroom, formats=formats, paper=paper
+        )
 
     def worksheet(
         self,
@@ -321,14 +347,35 @@ class Rollbook:
         game: str | None = None,
         out: str | Path = REPORTS,
         templates: str | Path | None = None,
+        level: str | None = None,
+        formats: Sequence[str] = ("xlsx", "html"),
+        paper: str = "a4",
     ) -> Written:
-        """Write each student a worksheet from their own rolls, and the teacher's key."""
+        """Write each student a worksheet from their own rolls, and the teacher's key. `level` is the class's."""
         folder = writing_up.templates_folder(templates)
-        return marking.write_worksheets(self._context, classroom, Path(out), game=game, templates=folder)
+        return marking.write_worksheets(
+            self._context, classroom, Path(out), game=game, templates=folder, level=level, formats=formats, paper=paper
+        )
 
-    def check(self, *paths: str | Path, out: str | Path = REPORTS) -> Marks:
-        """Mark filled worksheets, and write feedback and a gradebook."""
-        return marking.check_worksheets(self._context, [Path(path) for path in paths], Path(out))
+    def check(
+        self, *paths: str | Path, out: str | Path = REPORTS, formats: Sequence[str] = ("html",), paper: str = "a4"
+    ) -> Marks:
+        """Mark filled worksheets and keep the marks. Write their class's gradebook, and feedback in `formats`."""
+        return marking.check_worksheets(self._context, paths, Path(out), formats=formats, paper=paper)
+
+    def gradebook(
+        self,
+        classroom: str,
+        *,
+        out: str | Path = REPORTS,
+        formats: Sequence[str] = ("html",),
+        paper: str = "a4",
+        pseudonyms: bool = False,
+    ) -> Marks:
+        """Write the gradebook and feedback from the marks that are kept. With `pseudonyms`, the gradebook alone."""
+        return marking.write_gradebook(
+            self._context, classroom, Path(out), formats=formats, paper=paper, pseudonyms=pseudonyms
+        )
 
     def create_class(
         self,
@@ -362,27 +409,27 @@ class Rollbook:
 
     def list_classes(self) -> list[ClassInfo]:
         """Every class."""
-        return classes.list_classes(self._context)
+        return overview.list_classes(self._context)
 
     def show_class(self, name: str) -> ClassInfo:
         """A class, with who has handed in nothing and who has too few rolls."""
-        return classes.show(self._context, name)
+        return overview.show(self._context, name)
 
     def add_student(self, classroom: str, name: str, *, school_id: str | None = None) -> None:
         """Add a student, who may share a name with another."""
-        classes.add_student(self._context, classroom, name, school_id)
+        members.add_student(self._context, classroom, name, school_id)
 
     def rename_student(self, classroom: str, student: str, new_name: str) -> None:
         """Rename a student. Here and elsewhere, `student` is a name, a school id, or an id written as `id:7`."""
-        classes.rename_student(self._context, classroom, student, new_name)
+        members.rename_student(self._context, classroom, student, new_name)
 
     def merge_students(self, classroom: str, duplicate: str, into: str) -> None:
         """Make two entries one student, who keeps the sessions of both."""
-        classes.merge_students(self._context, classroom, duplicate, into)
+        members.merge_students(self._context, classroom, duplicate, into)
 
-    def set_partners(self, classroom: str, *students: str) -> None:
-        """Declare that these students work together. Naming one alone ends their partnership."""
-        classes.set_partners(self._context, classroom, students)
+    def set_partners(self, classroom: str, *students: str, only: bool = False) -> None:
+        """Declare that these students share one log, with any partners they have unless `only`. One alone leaves."""
+        members.set_partners(self._context, classroom, students, only=only)
 
     def erase(self, *, classroom: str | None = None, student: str | None = None) -> None:
         """Remove a student, or with no `student` a whole class, for good. This cannot be undone."""

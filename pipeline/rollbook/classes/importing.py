@@ -1,15 +1,16 @@
 """Store the sessions in files. Each file has a transaction of its own."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from sqlalchemy import Connection
 
-from rollbook.classes import lookup, names, reimport
+from rollbook.classes import attention, lookup, names, reimport, replacing, saved_files
+from rollbook.classes.counting import count_teams
 from rollbook.classes.hand_ins import HandIn, hand_ins, name_from_file
+from rollbook.classes.owners import Owners, Said, person_in
 from rollbook.classes.reading import ReadFile, labelled, read_file
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
@@ -46,6 +47,8 @@ def import_files(
     files = hand_ins(
         paths, named_by_file=has_roster or (bool(options.classroom) and len(paths) > 1), notify=context.notify
     )
+    if options.classroom and len(files) == 1 and not files[0].author:
+        files = [replace(files[0], author=person_in(name_from_file(files[0].path.stem)))]
     if reading.mend and len(files) > 1:
         raise UsageError("--mend is for one file. Import that file alone.")
     outcomes = []
@@ -70,17 +73,28 @@ def _import_file(context: Context, hand_in: HandIn, reading: ReadOptions, option
         )
         return ImportedFile(hand_in.path, tuple(read), file.warnings)
     context.progress(f"Storing {sum(session.n for session in file.sessions):,} rolls from {hand_in.source}")
+    if context.by_student and not reading.dice:
+        _check_dice(file, reading.usual_dice)
     while True:
-        notes: list[str] = []
         try:
             with context.database.writing() as connection:
-                stored = _FileImport(connection, hand_in, options, notes).store(file)
+                storing = _FileImport(context, connection, hand_in, file, options)
+                stored = storing.store()
             break
         except ChoiceNeededError as question:  # asked after the rollback, so that no lock waits on a person
             options = _with_answer(options, context.choose(question))
-    for note in notes:
+    for note in storing.notes:
         context.notify(note)
-    return ImportedFile(hand_in.path, stored, file.warnings)
+    return stored
+
+
+def _check_dice(file: ReadFile, wanted: str | None) -> None:
+    if wanted and all(str(session.dice) != wanted for session in file.sessions):
+        dice = str(file.sessions[0].dice)
+        raise ChoiceNeededError(
+            f"These are rolls of {dice}, but your class rolls {wanted}, so they would not count. Is it the right file?",
+            [Choice(f"Yes, store them as {dice}", {"dice": dice})],
+        )
 
 
 def _with_answer(options: ImportOptions, choice: Choice) -> ImportOptions:
@@ -92,88 +106,90 @@ def _with_answer(options: ImportOptions, choice: Choice) -> ImportOptions:
 class _FileImport:
     """The storing of one file."""
 
-    def __init__(self, connection: Connection, hand_in: HandIn, options: ImportOptions, notes: list[str]) -> None:
-        self.connection = connection
-        self.hand_in = hand_in
-        self.options = options
-        classroom = lookup.ensure_classroom(connection, options.classroom, notes)
-        self.classroom_id = classroom.id if classroom else None
-        self.roster = Roster(connection, classroom)
-        # The same log saved in another format, or with its name in other letters, is the same source.
-        self.source_key = str(PurePosixPath(hand_in.source).with_suffix("")).casefold()
-        self.earlier_by_name: dict[str | None, list[StoredSession]] = defaultdict(list)
-        self.earlier_by_student: dict[int | None, list[StoredSession]] = defaultdict(list)
-        for old in sessions.from_source(connection, self.classroom_id, self.source_key):
-            self.earlier_by_name[old.handed_in_as].append(old)
-            self.earlier_by_student[old.student_id].append(old)
+    def __init__(
+        self, context: Context, connection: Connection, hand_in: HandIn, file: ReadFile, options: ImportOptions
+    ) -> None:
+        self.connection, self.hand_in, self.file, self.options = connection, hand_in, file, options
+        self.by_student = context.by_student
+        self.notes: list[str] = []
+        self.classroom = lookup.ensure_classroom(connection, options.classroom, self.notes)
+        self.classroom_id = self.classroom.id if self.classroom else None
+        said = Said(
+            options.student, options.match, options.replace, options.new, bool(context.confirm), self.by_student
+        )
+        self.owners = Owners(connection, Roster(connection, self.classroom), hand_in, file.sessions, said)
+        self.source_key = self.owners.source_key
 
-    def store(self, file: ReadFile) -> tuple[ImportedSession, ...]:
+    def store(self) -> ImportedFile:
         by_student: dict[int | None, list[RollSession]] = defaultdict(list)
-        # A path says whose rolls these are only if they are all one student's.
-        path = self.hand_in.source if len({session.student for session in file.sessions}) == 1 else ""
-        for session in file.sessions:
-            by_student[self._student_id(session, path)].append(session)
-        exported = file.readings[0].layout == "export"
+        for session in self.file.sessions:
+            by_student[self.owners.student_id(session)].append(session)
         done: dict[RollSession, tuple[int, ImportStatus]] = {}
         for student_id, incoming in by_student.items():
-            for session, step in zip(incoming, self._plan(incoming, student_id, exported), strict=True):
+            done |= {each: outcome for each in incoming if (outcome := self._into_recording(each, student_id))}
+            rest = [session for session in incoming if session not in done]
+            for session, step in zip(rest, self._plan(rest, student_id), strict=True):
                 done[session] = self._carry_out(step, session, student_id)
-        imported = []
-        for session, how in zip(file.sessions, file.readings, strict=True):
-            session_id, status = done[session]
-            info = info_of(lookup.find_session(self.connection, session_id))
-            imported.append(ImportedSession(info, status, str(how), how.sheet, how.range))
-        return tuple(imported)
+        stored = [lookup.find_session(self.connection, done[session][0]) for session in self.file.sessions]
+        imported = tuple(
+            ImportedSession(info_of(now), done[session][1], str(how), how.sheet, how.range)
+            for session, now, how in zip(self.file.sessions, stored, self.file.readings, strict=True)
+        )
+        return ImportedFile(
+            self.hand_in.path, imported, (*self.file.warnings, *self.owners.moved, *self._cautions(stored))
+        )
 
-    def _handed_in_as(self, session: RollSession) -> str | None:
-        # A file that was named for its student in a folder is still theirs when it comes again alone.
-        by_file = name_from_file(self.hand_in.path.stem)
-        return session.student or self.hand_in.author or (by_file if self.earlier_by_name.get(by_file) else None)
+    def _cautions(self, stored: Sequence[StoredSession]) -> Iterator[str]:
+        """What the file's rolls will not count for."""
+        ids, wanted = {each.id for each in stored}, self.classroom and self.classroom.dice
+        for likeness in count_teams(self.connection, [each for each in stored if each.student_id]).likenesses:
+            if likeness.needs_choice and ids & {likeness.kept.id, likeness.other.id}:
+                yield attention.about(likeness).text
+        if wanted and (other := {each.dice for each in stored} - {wanted}):
+            yield f"The class rolls {wanted}, so these rolls of {min(other)} do not count for it."
 
-    def _student_id(self, session: RollSession, path: str) -> int | None:
-        written = self._handed_in_as(session)
-        if self.options.student:
-            return self._match(self.options.student)
-        # A question answered once, or a student renamed since, holds for later imports of the same file.
-        earlier = self.earlier_by_name[written] if written else []
-        earlier = earlier or [old for old in self.earlier_by_name[None] if self._continues(session, old)]
-        if len(known := {old.student_id for old in earlier}) == 1 and (not written or known != {None}):
-            return known.pop()
-        return self._match(written, from_file_name=not session.student, path=path) if written else None
+    def _into_recording(self, session: RollSession, student_id: int | None) -> tuple[int, ImportStatus] | None:
+        recording = saved_files.recording_of(self.connection, session, self.classroom_id)
+        if not recording or recording.student_id != student_id:
+            return None
+        added = saved_files.add_unsent(self.connection, session, recording)
+        return None if added is None else (recording.id, "extended" if added else "unchanged")
 
-    def _continues(self, session: RollSession, old: StoredSession) -> bool:
-        return not session.student and reimport.digest(session.rolls, old.imported_rolls) == old.imported_digest
-
-    def _match(self, written: str, *, from_file_name: bool = False, path: str = "") -> int:
-        try:
-            return self.roster.match(written, self.options.match, from_file_name=from_file_name, path=path).id
-        except ChoiceNeededError as doubt:
-            raise ChoiceNeededError(f"{self.hand_in.source}: {doubt.question}", doubt.choices) from None
-
-    def _plan(self, incoming: Sequence[RollSession], student_id: int | None, exported: bool) -> list[reimport.Step]:
+    def _plan(self, incoming: Sequence[RollSession], student_id: int | None) -> list[reimport.Step]:
+        earlier, is_from = self.owners.earlier, self.owners.is_from
         # A file first imported with no student is still that file when it comes again with one.
-        same_source = self.earlier_by_student[student_id] or [
-            old for old in self.earlier_by_student[None] if any(self._continues(new, old) for new in incoming)
+        unclaimed = [] if self.by_student else earlier[None]
+        same_source = earlier[student_id] or [
+            old for old in unclaimed if any(not new.student and is_from(new, old) for new in incoming)
         ]
-        others = sessions.of_student(self.connection, student_id) if student_id and not self.options.new else []
-        others = [old for old in others if old.source_key != self.source_key]
-        namesakes = self._namesakes(incoming, student_id, others) if exported and not self.options.new else []
-        return reimport.plan(incoming, same_source, others, partial(sessions.load_rolls, self.connection), namesakes)
+        others = [] if self.options.new else self._others(student_id)
+        others = [
+            old
+            for old in others
+            if old.source_key != self.source_key and old.id not in {each.id for each in same_source}
+        ]
+        # An export may have been made from these.
+        called = {session.name for session in incoming} if self.file.readings[0].layout == "export" else set()
+        namesakes = [old for old in others if old.name in called]
+        return reimport.plan(incoming, same_source, others, self.owners.comparer, namesakes)
 
-    def _namesakes(
-        self, incoming: Sequence[RollSession], student_id: int | None, of_student: list[StoredSession]
-    ) -> list[StoredSession]:
-        """The sessions that an export may have been made from."""
-        called = {session.name for session in incoming}
+    def _others(self, student_id: int | None) -> list[StoredSession]:
+        """What the student has already. Of the sessions that are nobody's, only a few are worth comparing."""
+        if student_id:
+            return sessions.of_student(self.connection, student_id)
+        is_export = self.file.readings[0].layout == "export"
+        near = sessions.listed(self.connection, self.classroom_id) if is_export else self.owners.equal
+        names_in_file = {session.name for session in self.file.sessions}
         return [
             old
-            for old in (of_student if student_id else sessions.listed(self.connection, self.classroom_id))
-            if (old.classroom_id, old.student_id) == (self.classroom_id, student_id)
-            and old.name in called
-            and old.source_key != self.source_key
+            for old in near
+            if (old.classroom_id, old.student_id) == (self.classroom_id, None)
+            and (not is_export or old.name in names_in_file)
         ]
 
     def _carry_out(self, step: reimport.Step, session: RollSession, student_id: int | None) -> tuple[int, ImportStatus]:
+        if step.action == "ignore":
+            return step.stored[0].id, "unchanged"
         if step.action in ("keep", "extend"):
             return self._update(step, session, student_id)
         if step.action == "conflict" and not (self.options.replace or self.options.new):
@@ -184,14 +200,15 @@ class _FileImport:
             self.classroom_id,
             student_id,
             source_key=self.source_key,
-            handed_in_as=self._handed_in_as(session),
+            handed_in_as=self.owners.handed_in_as(session),
             imported_rolls=session.n,
             imported_digest=reimport.digest(session.rolls),
+            by_student=self.by_student,
         )
         if step.action == "add" or self.options.new:
             return session_id, "added"
         for old in step.stored:
-            sessions.set_aside(self.connection, old.id, replaced_by=session_id)
+            replacing.supersede(self.connection, old, session_id)
         if not (self.options.rolled_with or session.rolled_with):
             sessions.change(self.connection, session_id, rolled_with=step.stored[0].rolled_with)
         return session_id, "replaced"
@@ -201,9 +218,10 @@ class _FileImport:
         labels: dict[str, object] = {
             "student_id": student_id,
             "rolled_with": self.options.rolled_with or old.rolled_with,
+            "identity": session.identity or old.identity,
         }
         if step.action == "extend":
-            rolls.extend(self.connection, old.id, session.rolls, start=old.imported_rolls or 0)
+            rolls.extend(self.connection, old.id, session.rolls, step.start)
             labels |= {"skipped": session.skipped, "warnings": list(map(to_stored, session.warnings))}
         if old.origin == "spreadsheet":
             labels |= {"imported_rolls": session.n, "imported_digest": reimport.digest(session.rolls)}
@@ -212,8 +230,9 @@ class _FileImport:
 
     def _conflict(self, session: RollSession, old: StoredSession) -> ChoiceNeededError:
         whose = f" for {old.student}" if old.student else ""
+        came = f"imported{whose} from {old.source}" if old.source else f"recorded{whose}"
         return ChoiceNeededError(
-            f"{self.hand_in.source} differs from session {old.id}, imported{whose} from {old.source} "
+            f"{self.hand_in.source} differs from session {old.id}, {came} "
             f"({old.n:,} rolls of {old.dice} then, {session.n:,} of {session.dice} now). Nothing was imported.",
             [
                 Choice(f"Replace session {old.id}, which can be restored", {"replace": True}),

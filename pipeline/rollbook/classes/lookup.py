@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from rollbook.classes import names
 from rollbook.errors import RollbookError
-from rollbook.store import classrooms, sessions
+from rollbook.store import classrooms, schema, sessions
 from rollbook.store.classrooms import Classroom
 from rollbook.store.database import Database
 from rollbook.store.sessions import StoredSession
@@ -26,6 +26,10 @@ def find_classroom(connection: Connection, name: str) -> Classroom:
     known = ", ".join(f'"{classroom.name}"' for classroom in classrooms.where(connection))
     advice = f"The classes are {known}." if known else "Make one with `rollbook class create`."
     raise RollbookError(f'There is no class "{name}". {advice}')
+
+
+def classroom_with_id(connection: Connection, classroom_id: int) -> Classroom:
+    return classrooms.where(connection, schema.classrooms.c.id == classroom_id)[0]
 
 
 def peek_classroom(database: Database, name: str | None) -> Classroom | None:

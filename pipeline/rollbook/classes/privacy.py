@@ -4,13 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from rollbook.classes import lookup, names
+from rollbook.classes.counting import ClassCount
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.errors import UsageError
 from rollbook.rolls import RollSession
 from rollbook.store import erase as eraser
+from rollbook.store import sessions as session_store
 from rollbook.store import students
+from rollbook.store.live import tokens
+from rollbook.store.students import Student
 
 ERASED = "(erased)"
 
@@ -36,6 +42,7 @@ def with_pseudonyms(context: Context, sessions: Sequence[RollSession]) -> list[R
                 source=None,
                 part="",
                 rolled_with=None,
+                runs=tuple(RollSession("run", run.rolls, run.origin, seed=run.seed) for run in session.runs),
                 warnings=("The file was read with warnings, left out here to hide names.",) if session.warnings else (),
             )
         )
@@ -45,11 +52,14 @@ def with_pseudonyms(context: Context, sessions: Sequence[RollSession]) -> list[R
 def erase(context: Context, classroom: str | None, student: str | None) -> None:
     if classroom is None and student is None:
         raise UsageError("Say whom to erase, with --class, --student or both.")
+    notes: list[str] = []
     with context.database.changing() as connection:
         found = None if classroom is None else lookup.find_classroom(connection, classroom)
         roster = Roster(connection, found)
         going = roster.students if student is None else [roster.find(student)]
         spellings = {name for one in going for name in [one.name, *eraser.spellings(connection, one.id)]}
+        if student is not None and found:
+            notes = _leave_log_to_partners(connection, ClassCount(connection, found), going[0])
         for one in going:
             eraser.delete_student(connection, one.id)
         if student is None and found:
@@ -60,7 +70,27 @@ def erase(context: Context, classroom: str | None, student: str | None) -> None:
         eraser.blot_out(
             connection, lambda text, owner: text if owner and pattern.search(owner) else pattern.sub(ERASED, text)
         )
+    for note in notes:
+        context.notify(note)
     eraser.rewrite_files(context.database)
+
+
+def _leave_log_to_partners(connection: Connection, count: ClassCount, going: Student) -> list[str]:
+    """The rolls that partners share are theirs too, so those stay, with nothing of the erased student's on them."""
+    partners = count.partners(going)
+    copied = {each.kept.id for each in count.likenesses if not each.needs_choice and each.other.n == each.kept.n}
+    shared = [
+        stored
+        for stored in count.runs(going)
+        if partners and stored.student_id == going.id and (stored.corrections or stored.id not in copied)
+    ]
+    for stored in shared:
+        tokens.revoke_devices(connection, stored.id)
+    for stored in shared:
+        labels = dict.fromkeys(["source", "source_key", "handed_in_as"]) | {"part": "", "warnings": []}
+        session_store.change(connection, stored.id, student_id=partners[0].id, name="shared log", **labels)
+        session_store.set_predictions(connection, stored.id, [])
+    return [f"The rolls shared with {partners[0].name} stay, in that student's name."] if shared else []
 
 
 def _any_spelling(spellings: Iterable[str]) -> re.Pattern[str]:

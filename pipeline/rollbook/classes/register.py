@@ -1,10 +1,9 @@
 """Set the sessions to be reported beside the class's register: who is missing, and who shares a partner's rolls."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from rollbook.classes import lookup, names, privacy
-from rollbook.classes import setup as classes
+from rollbook.classes import lookup, names, overview, privacy, runs
+from rollbook.classes.counting import ClassCount
 from rollbook.classes.roster import Roster
 from rollbook.classes.sources import Gathered
 from rollbook.context import Context
@@ -19,7 +18,7 @@ def hand_ins(context: Context, found: Gathered, *, pseudonyms: bool) -> HandIns:
         return HandIns(failures=failures)
     with context.database.reading() as connection:
         classroom = lookup.find_classroom(connection, found.classroom)
-        info, roster = classes.describe(connection, classroom), Roster(connection, classroom)
+        info, roster = overview.describe(connection, classroom, context.memo), Roster(connection, classroom)
     senders = (roster.named_in(file.path.as_posix()) for file in found.failed)
     tried = {students[0].id for students in senders if len(students) == 1}
 
@@ -37,15 +36,11 @@ def hand_ins(context: Context, found: Gathered, *, pseudonyms: bool) -> HandIns:
 
 
 def with_partners(context: Context, found: Gathered) -> Sequence[RollSession]:
-    """The sessions, and a copy in the name of each declared partner who handed in nothing of their own."""
-    shared = {session.id: session for session in found.sessions if session.partner_group is not None}
-    if not (found.classroom and shared):
+    """For a whole class, one session for each student: all the runs that count for them, a partner's included."""
+    if not found.classroom:
         return found.sessions
-    copies = [
-        # The file's name, its headings and the warnings about it may hold the other partner's name.
-        replace(session, student=each.name, student_id=each.id, name=each.name, source=None, part="", warnings=())
-        for each in classes.show(context, found.classroom).students
-        for session in map(shared.get, each.sessions)
-        if session and session.student_id != each.id
-    ]
-    return [*found.sessions, *copies]
+    with context.database.reading() as connection:
+        count = ClassCount(connection, lookup.find_classroom(connection, found.classroom), context.memo)
+        in_class = {stored.id for stored in count.sessions}
+        each = runs.by_student(connection, count, found.sessions)
+        return [*each, *(session for session in found.sessions if session.id not in in_class)]

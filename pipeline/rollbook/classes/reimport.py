@@ -1,26 +1,31 @@
 """How the sessions in a file stand to those already stored for the same student."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from rollbook.classes import saved_files
+from rollbook.classes.comparing import Comparer
 from rollbook.rolls import Rolls, RollSession
 from rollbook.store.sessions import StoredSession
 
-# Under another file name, rolls are taken for the same ones only if chance could hardly repeat them.
-_FEWEST_TO_RECOGNISE = 20
-_FEWEST_TALLIED_TOTALS = 6
+_MOST_COMPARISONS = 500
+_MENDED = 0.8  # of the longer one's rolls are in both
 
 
 @dataclass(frozen=True)
 class Step:
-    """What to do with one session of the file, and the stored sessions that it concerns."""
+    """What to do with one session of the file, and the stored sessions that it concerns.
 
-    action: Literal["add", "keep", "extend", "conflict"]
+    keep: it is the stored one. ignore: it is an earlier state of that. extend: it goes on from roll `start`.
+    """
+
+    action: Literal["add", "keep", "ignore", "extend", "replace", "conflict"]
     stored: tuple[StoredSession, ...] = ()
+    start: int = 0
 
 
 def digest(rolls: Rolls, first: int | None = None) -> str:
@@ -39,7 +44,7 @@ def plan(
     incoming: Sequence[RollSession],
     same_source: Sequence[StoredSession],
     other_sources: Sequence[StoredSession],
-    current_rolls: Callable[[StoredSession], Rolls],
+    comparer: Comparer,
     namesakes: Sequence[StoredSession] = (),
 ) -> list[Step]:
     """A step for each incoming session. No stored session is matched twice.
@@ -47,57 +52,61 @@ def plan(
     `namesakes` are the sessions that an export may have been made from. They are known by their rolls, however few.
     """
     trusted = [*reversed(same_source), *namesakes]
-    free = [*trusted, *(old for old in other_sources if _is_distinctive(old) and old not in namesakes)]
+    free = [*trusted, *(old for old in other_sources if old not in namesakes)]
     steps: dict[int, Step] = {}
     for same_part in (True, False):  # a renamed sheet or column is still known by its rolls
         for index, session in enumerate(incoming):
             candidates = (old for old in free if (old.part == session.part) == same_part)
-            recognised = (_recognise(session.rolls, old, old in trusted, current_rolls) for old in candidates)
+            recognised = (_recognise(session, old, old in trusted, comparer) for old in candidates)
             if index not in steps and (step := next(filter(None, recognised), None)):
                 steps[index] = step
                 free.remove(step.stored[0])
     parts = {session.part for session in incoming}
     unmatched = [old for old in free if old in same_source]
     vanished = tuple(old for old in unmatched if old.part not in parts)
+    # An overlap that is not looked for here is still found when the class is counted.
+    others = free if len(incoming) * len(free) <= _MOST_COMPARISONS else []
     for index, session in enumerate(incoming):
         if index not in steps:
             changed = tuple(old for old in unmatched if old.part == session.part)[:1] or vanished
-            changed = changed or tuple(old for old in free if _is_mended(session.rolls, old, current_rolls))[:1]
-            steps[index] = Step("conflict", changed) if changed else Step("add")
+            overlapping = filter(None, (_overlapping(session.rolls, old, comparer) for old in others))
+            steps[index] = Step("conflict", changed) if changed else next(overlapping, Step("add"))
     return [steps[index] for index in range(len(incoming))]
 
 
-def _is_distinctive(stored: StoredSession) -> bool:
-    return stored.n >= _FEWEST_TO_RECOGNISE
-
-
-def _is_mended(rolls: Rolls, stored: StoredSession, current_rolls: Callable[[StoredSession], Rolls]) -> bool:
-    """Whether these are the stored rolls with a few corrected, added or removed, as in `rolls fixed.xlsx`."""
-    shorter = min(rolls.n, stored.n)
-    if str(rolls.dice) != stored.dice or shorter < max(_FEWEST_TO_RECOGNISE, 0.8 * max(rolls.n, stored.n)):
-        return False
-    old = current_rolls(stored)
-    if rolls.totals is None or old.totals is None:
-        apart = sum(
-            abs(rolls.counts.get(total, 0) - old.counts.get(total, 0)) for total in {*rolls.counts, *old.counts}
-        )
-        return len(rolls.counts) >= _FEWEST_TALLIED_TOTALS and apart <= min(4, shorter // 25)
-    # After a row that was put in or taken out, the two line up from the end.
-    agree = (rolls.totals[:shorter] == old.totals[:shorter]) | (rolls.totals[-shorter:] == old.totals[-shorter:])
-    by_luck = 2 * sum((count / rolls.n) ** 2 for count in rolls.counts.values())
-    return bool(agree.mean() >= max(0.85, by_luck + 0.3))
-
-
-def _recognise(
-    rolls: Rolls, stored: StoredSession, trusted: bool, current_rolls: Callable[[StoredSession], Rolls]
-) -> Step | None:
-    if str(rolls.dice) != stored.dice:
+def _recognise(session: RollSession, stored: StoredSession, trusted: bool, comparer: Comparer) -> Step | None:
+    if str(session.dice) != stored.dice:
         return None
-    if not trusted and rolls.totals is None and len(rolls.counts) < _FEWEST_TALLIED_TOTALS:
-        return None
-    # The file may match what was first imported, or what stands here after corrections.
-    if stored.imported_rolls and digest(rolls, stored.imported_rolls) == stored.imported_digest:
-        return Step("keep" if rolls.n == stored.imported_rolls else "extend", (stored,))
-    if (stored.corrections or not stored.imported_rolls) and rolls.n == stored.n:
-        return Step("keep", (stored,)) if digest(rolls) == digest(current_rolls(stored)) else None
+    same_log = saved_files.same_log(session.identity, stored.identity)
+    newer = saved_files.changes(session.identity) - saved_files.changes(stored.identity) if same_log else 0
+    if newer < 0:
+        return Step("ignore", (stored,))
+    start = _stored_already(session.rolls, stored, comparer)
+    if start and (trusted or same_log or ((found := comparer.incoming(session.rolls, stored)) and found.sure)):
+        return Step("keep" if start == session.n else "extend", (stored,), start)
+    if same_log:
+        return Step("replace" if newer and not stored.corrections else "conflict", (stored,))
     return None
+
+
+def _stored_already(rolls: Rolls, stored: StoredSession, comparer: Comparer) -> int:
+    """How many of the file's first rolls are the whole session: as it was imported, or as it stands corrected."""
+    known = [stored.imported_rolls if digest(rolls, stored.imported_rolls) == stored.imported_digest else 0]
+    # Only a file's session grows by a file. A phone may yet send what its recording lacks.
+    may_match = rolls.n == stored.n or (stored.imported_rolls and rolls.n > stored.n)
+    if (stored.corrections or not stored.imported_rolls) and may_match:
+        known.append(stored.n if digest(rolls, stored.n) == digest(comparer.current(stored)) else 0)
+    return max(each or 0 for each in known)
+
+
+def _overlapping(rolls: Rolls, stored: StoredSession, comparer: Comparer) -> Step | None:
+    """A file under a new name may be an earlier save of a session, or a mended one, as `rolls fixed.xlsx` is."""
+    found = comparer.incoming(rolls, stored)
+    if not found:
+        return None
+    if found.kind in ("whole", "counts"):
+        adds_nothing = rolls.n <= stored.n and (stored.ordered or not rolls.ordered)
+        if adds_nothing or stored.origin == "spreadsheet" or not found.sure:
+            return Step("ignore", (stored,)) if found.sure and adds_nothing else None
+        return Step("conflict", (stored,))
+    return Step("conflict", (stored,)) if found.shared >= _MENDED * max(rolls.n, stored.n) else None

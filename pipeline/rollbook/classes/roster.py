@@ -21,6 +21,22 @@ def are_partners(students: Sequence[Student]) -> bool:
     return len(students) > 1 and len(groups) == 1 and None not in groups
 
 
+def answer_about(answers: Sequence[str], *asked: str) -> str | None:
+    """The STUDENT of the last `ASKED=STUDENT` among the answers, for the first of `asked` that has one."""
+    given = {names.one_line(about).casefold(): meant for about, _, meant in (each.rpartition("=") for each in answers)}
+    return next(filter(None, (given.get(each.casefold()) for each in asked if each)), None)
+
+
+class WhoIsItError(ChoiceNeededError):
+    """Its choices are a whole class, which is too many to print for each file."""
+
+    def __str__(self) -> str:
+        if len(self.choices) <= _MOST_SUGGESTED + 2:
+            return super().__str__()
+        few = ChoiceNeededError(self.question, [*self.choices[:_MOST_SUGGESTED], self.choices[-1]])
+        return f"{few}\n  Anyone else: pass their name or id after the =, as `rollbook class show` lists them."
+
+
 class Roster:
     """The students of one class, or those of no class, within one transaction."""
 
@@ -45,7 +61,7 @@ class Roster:
         """Two names are certainly one if they share a form."""
         words = names.words(name)
         # With no roster, Lee Kim and Kim Lee may well be two people.
-        return [tuple(sorted(words)), "".join(words)] if self._has_roster else [words]
+        return [tuple(sorted(words)), "".join(words)] if self.has_roster else [words]
 
     def add(self, name: str, school_id: str | None = None) -> Student:
         classroom_id = self.classroom.id if self.classroom else None
@@ -77,21 +93,20 @@ class Roster:
         """
         written = names.tidy(written)
         sender = downloads.sender(written) if from_file_name else None
-        given = {names.one_line(asked).casefold(): meant for asked, _, meant in (a.rpartition("=") for a in answers)}
-        if meant := (path and given.get(path.casefold())) or given.get(written.casefold()):
+        if meant := answer_about(answers, path, written):
             return (
                 self._new_unless_known(sender.label if sender else written)
                 if meant == NEW_STUDENT
                 else self.find(meant)
             )
-        if not self._has_roster and sender:
+        if not self.has_roster and sender:
             return self._enrolled(sender) if sender.number else self._from_moodle(sender, written)
-        if not self._has_roster and from_file_name:
+        if not self.has_roster and from_file_name:
             written = downloads.without_title(written)
         found = self.called(written)
-        if not (found or self._has_roster):
+        if not (found or self.has_roster):
             return self.add(written)
-        by_path = self.named_in(path) if self._has_roster else []
+        by_path = self.named_in(path) if self.has_roster else []
         if not found and ((within := self._named_within(written)) and (from_file_name or are_partners(within))):
             found = within
         if certain := self._agreed(written, found, by_path, from_file_name=from_file_name):
@@ -150,7 +165,7 @@ class Roster:
         return self._by_id.get(name) or [student for student in alike if student.name == name] or alike
 
     @property
-    def _has_roster(self) -> bool:
+    def has_roster(self) -> bool:
         return bool(self.classroom and self.classroom.has_roster)
 
     def _named_within(self, file_name: str) -> list[Student]:
@@ -180,13 +195,6 @@ class Roster:
         near = [student for student in self.students if names.resembles(written, self._words[student.id])]
         return sorted(near, key=lambda student: -names.likeness(written, self._words[student.id]))[:_MOST_SUGGESTED]
 
-    def _yet_to_hand_in(self) -> list[Student]:
-        """The likely senders of a file with no name, if they are few enough to offer."""
-        stored = sessions.listed(self._connection, self.classroom.id if self.classroom else None)
-        done = {session.student_id for session in stored if session.n}
-        waiting = [student for student in self.students if student.id not in done]
-        return waiting if len(waiting) <= _MOST_SUGGESTED else []
-
     def _new_unless_known(self, written: str) -> Student:
         # The same command may be run again with the same answer.
         found = self.called(written)
@@ -204,13 +212,22 @@ class Roster:
             question = f'This says "{written}", but its file or folder is named for {other}. Who is it?'
         else:
             question = f'"{written}" is not on the class\'s roster. Who is it?'
+        return self.who_is_it(question, written, asked, [*by_path, *near])
+
+    def who_is_it(
+        self, question: str, written: str, asked: str = "", likely: Sequence[Student] = ()
+    ) -> ChoiceNeededError:
+        """Offers the whole class: the likely, then those who have handed in nothing, then the rest."""
+        stored = sessions.listed(self._connection, self.classroom.id) if self.classroom else []
+        done = {session.student_id for session in stored if session.n}
+        rest = sorted(self.students, key=lambda student: (student.id in done, self._words[student.id]))
         choices = [
-            Choice(self.describe(student), {"match": f"{asked}=id:{student.id}"})
-            for student in dict.fromkeys([*by_path, *near] or self._yet_to_hand_in())
+            Choice(self.describe(student), {"match": f"{asked or written}=id:{student.id}"})
+            for student in dict.fromkeys([*likely, *rest])
         ]
         if not self.called(written):
-            choices.append(Choice("A new student", {"match": f"{asked}={NEW_STUDENT}"}))
-        return ChoiceNeededError(question, choices)
+            choices.append(Choice("A new student", {"match": f"{asked or written}={NEW_STUDENT}"}))
+        return WhoIsItError(question, choices)
 
     def describe(self, student: Student) -> str:
         """A student's name, with an id if a classmate shares it."""

@@ -1,16 +1,15 @@
-"""Classes and their students."""
+"""Set up a class, and change it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
 from sqlalchemy import Connection
 
-from rollbook.classes import lookup, names
+from rollbook.classes import changes, lookup, names
+from rollbook.classes.overview import USUAL_LEVEL, describe
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice
@@ -18,14 +17,10 @@ from rollbook.errors import RollbookError, UsageError
 from rollbook.games.catalog import game_from_stored, load_game
 from rollbook.ingest.roster import RosterEntry, read_roster
 from rollbook.report.options import Level, ReportOptions
-from rollbook.results import ClassInfo, StudentInfo
+from rollbook.results import ClassInfo
 from rollbook.rolls import check_planned
 from rollbook.store import classrooms, sessions, students
 from rollbook.store.classrooms import Classroom
-from rollbook.store.sessions import StoredSession
-from rollbook.store.students import Student
-
-USUAL_LEVEL = "standard"
 
 
 @dataclass(frozen=True)
@@ -51,13 +46,20 @@ def create(context: Context, name: str, settings: ClassSettings) -> ClassInfo:
 
 def change(context: Context, name: str, settings: ClassSettings, new_name: str | None) -> ClassInfo:
     columns, entries = _columns(settings), _entries(context, settings)
-    with context.database.changing() as connection:
-        classroom = lookup.find_classroom(connection, name)
-        if new_name is not None:
-            columns["name"] = new_name = names.tidy(new_name, "A class's name")
-            if classrooms.named(connection, new_name) not in (None, classroom):
-                raise RollbookError(f'The class "{new_name}" exists already. Choose another name.')
-        return _set_up(connection, classroom, columns, entries)
+    if new_name is not None:
+        columns["name"] = new_name = names.tidy(new_name, "A class's name")
+
+    def work(change: changes.Change) -> ClassInfo:
+        classroom = lookup.find_classroom(change.connection, name)
+        if new_name and classrooms.named(change.connection, new_name) not in (None, classroom):
+            raise RollbookError(f'The class "{new_name}" exists already. Choose another name.')
+        if (dice := columns.get("dice", classroom.dice)) != classroom.dice:
+            change.watch(classroom.id)
+            if old := {each.dice for each in sessions.listed(change.connection, classroom.id) if each.n} - {dice}:
+                change.warnings.append(f"The rolls of {min(old)} stay stored, but only rolls of {dice} will count.")
+        return _set_up(change.connection, classroom, columns, entries)
+
+    return changes.make(context, work)
 
 
 def _columns(settings: ClassSettings) -> dict[str, object]:
@@ -106,11 +108,6 @@ def _enrol(connection: Connection, roster: Roster, entries: Sequence[RosterEntry
             roster.add(entry.name, entry.school_id)
 
 
-def show(context: Context, name: str) -> ClassInfo:
-    with context.database.reading() as connection:
-        return describe(connection, lookup.find_classroom(connection, name))
-
-
 def level_of(context: Context, classroom: str | None, sources: Sequence[object] = ()) -> str:
     """The level of the class named, or else of the one class that the sessions among `sources` are in."""
     ids = [int(str(source)) for source in sources if re.fullmatch("[0-9]{1,18}", str(source))]
@@ -120,77 +117,3 @@ def level_of(context: Context, classroom: str | None, sources: Sequence[object] 
         classroom = named.pop() if len(named) == 1 else None
     found = lookup.peek_classroom(context.database, classroom)
     return (found and found.level) or USUAL_LEVEL
-
-
-def list_classes(context: Context) -> list[ClassInfo]:
-    if not context.database.exists():
-        return []
-    with context.database.reading() as connection:
-        return [describe(connection, classroom) for classroom in classrooms.where(connection)]
-
-
-def describe(connection: Connection, classroom: Classroom) -> ClassInfo:
-    members = students.of_class(connection, classroom.id)
-    handed_in: dict[int | None, list[StoredSession]] = defaultdict(list)
-    for stored in sessions.listed(connection, classroom.id):
-        handed_in[stored.student_id].append(stored)
-    game = game_from_stored(classroom.game).name if classroom.game else None
-    infos = tuple(_describe_student(student, members, handed_in, classroom) for student in members)
-    level = classroom.level or USUAL_LEVEL
-    return ClassInfo(classroom.name, classroom.code, classroom.dice, classroom.planned_rolls, game, infos, level)
-
-
-def _describe_student(
-    student: Student, members: Sequence[Student], handed_in: dict[int | None, list[StoredSession]], classroom: Classroom
-) -> StudentInfo:
-    group = [other for other in members if student.partner_group and other.partner_group == student.partner_group]
-    partners = [other for other in group if other.id != student.id]
-    # Partners may hand in one log between them.
-    work = handed_in[student.id] or [stored for other in partners for stored in handed_in[other.id]]
-    n = sum(stored.n for stored in work if classroom.dice in (None, stored.dice))
-    return StudentInfo(
-        student.id,
-        student.name,
-        student.school_id,
-        student.pseudonym,
-        tuple(other.name for other in partners),
-        tuple(stored.id for stored in work),
-        n,
-        "nothing"
-        if not any(stored.n for stored in work)
-        else "too few"
-        if n < (classroom.planned_rolls or 1)
-        else "done",
-    )
-
-
-@contextmanager
-def _changing_roster(context: Context, classroom: str) -> Iterator[tuple[Connection, Roster]]:
-    with context.database.changing() as connection:
-        yield connection, Roster(connection, lookup.find_classroom(connection, classroom))
-
-
-def add_student(context: Context, classroom: str, name: str, school_id: str | None) -> None:
-    with _changing_roster(context, classroom) as (_, roster):
-        namesakes = len(roster.called(name))
-        student = roster.add(name, names.tidy(school_id, "A school id") if school_id else None)
-    if namesakes:
-        context.notify(f'Another student is called "{student.name}". Name this one as id:{student.id}.')
-
-
-def rename_student(context: Context, classroom: str, student: str, new_name: str) -> None:
-    with _changing_roster(context, classroom) as (connection, roster):
-        students.change(connection, roster.find(student).id, name=names.tidy(new_name))
-
-
-def merge_students(context: Context, classroom: str, duplicate: str, into: str) -> None:
-    with _changing_roster(context, classroom) as (connection, roster):
-        gone, kept = roster.find(duplicate), roster.find(into)
-        if gone == kept:
-            raise RollbookError(f'Both names mean "{kept.name}". `rollbook class show` gives ids, to use as id:7.')
-        students.merge(connection, gone, kept)
-
-
-def set_partners(context: Context, classroom: str, partners: Sequence[str]) -> None:
-    with _changing_roster(context, classroom) as (connection, roster):
-        students.make_partners(connection, [roster.find(name).id for name in partners])

@@ -52,6 +52,8 @@ def gather_importing(
     from rollbook.classes.importing import ImportOptions, import_files
 
     ids, paths = _resolve(context, sources, options.classroom)
+    if not sources and options.student and options == ImportOptions(options.classroom, options.student):
+        return Gathered(load_student(context, str(options.classroom), options.student))
     if not paths:
         if options != ImportOptions(options.classroom):
             raise UsageError(
@@ -67,7 +69,7 @@ def gather_importing(
         context.notify(f"{len(result.files) - len(result.failed):,} of {len(result.files):,} files read.")
     if result.sessions:
         context.notify(f"The rolls are stored in {context.database}.")
-    ids = list(dict.fromkeys([*ids, *(session.id for session in result.sessions if session.id)]))
+    named, ids = ids, list(dict.fromkeys([*ids, *(session.id for session in result.sessions if session.id)]))
     try:
         settle(result.failed, on_error, go_on=bool(ids))
     except DataError as error:
@@ -78,8 +80,8 @@ def gather_importing(
         return Gathered(load(context, ids), tuple(result.failed))
     # The class's files will be written afresh, so a few late hand-ins must not stand for everyone.
     in_class = load_class(context, options.classroom)
-    others = set(ids) - {session.id for session in in_class}
-    return Gathered((*in_class, *load(context, sorted(others))), tuple(result.failed), options.classroom)
+    others = [session for session in load(context, named) if session.classroom != in_class[0].classroom]
+    return Gathered((*in_class, *others), tuple(result.failed), options.classroom)
 
 
 def settle(failed: Sequence[ImportedFile], on_error: OnError | None, *, go_on: bool = True) -> None:
@@ -95,25 +97,37 @@ def settle(failed: Sequence[ImportedFile], on_error: OnError | None, *, go_on: b
 def load(context: Context, ids: Sequence[int]) -> tuple[RollSession, ...]:
     if not ids:
         return ()
-    from rollbook.classes import lookup
-    from rollbook.store import sessions
+    from rollbook.classes import lookup, runs
 
     with context.database.reading() as connection:
-        return tuple(sessions.load(connection, lookup.find_session(connection, session_id)) for session_id in ids)
+        return tuple(runs.named(connection, [lookup.find_session(connection, session_id) for session_id in ids]))
 
 
 def load_class(context: Context, name: str) -> tuple[RollSession, ...]:
-    from rollbook.classes import lookup
-    from rollbook.store import sessions
+    """The runs that count. The user hears of any that wait on a choice."""
+    from rollbook.classes import attention, counting, lookup, runs
 
     with context.database.reading() as connection:
-        classroom = lookup.find_classroom(connection, name)
-        listed = sessions.listed(connection, classroom.id)
-        # Joining a lesson makes an empty session, which is no fault: the class's register shows who has no rolls.
-        loaded = tuple(sessions.load(connection, stored) for stored in listed if stored.n)
+        count = counting.ClassCount(connection, lookup.find_classroom(connection, name), context.memo)
+        loaded = tuple(runs.of_class(connection, count))
     if not loaded:
-        raise RollbookError(f'The class "{classroom.name}" has no rolls yet. Add some with `rollbook import`.')
+        raise RollbookError(f'The class "{count.classroom.name}" has no rolls yet. Add some with `rollbook import`.')
+    for each in attention.needed(count):
+        if each.kind != "no student":
+            context.notify(f"Needs attention: {each.text} `rollbook class show` gives the choices.")
     return loaded
+
+
+def load_student(context: Context, classroom: str, student: str) -> tuple[RollSession, ...]:
+    """All that counts for one student, as one session."""
+    from rollbook.classes import counting, lookup, roster, runs
+
+    with context.database.reading() as connection:
+        found = lookup.find_classroom(connection, classroom)
+        who = roster.Roster(connection, found).find(student)
+        if loaded := tuple(runs.of_student(connection, counting.ClassCount(connection, found, context.memo), who)):
+            return loaded
+    raise RollbookError(f"{who.name} has no rolls yet.")
 
 
 def _resolve(context: Context, sources: Sequence[Source], classroom: str | None) -> tuple[list[int], list[Path]]:

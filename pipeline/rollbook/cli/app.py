@@ -22,7 +22,15 @@ _SECTIONS: dict[str, list[click.Command]] = {
         sessions.delete,
         sessions.restore,
     ],
-    "Teach": [classes.class_, classes.student, lessons.template, lessons.worksheet, lessons.check, lessons.screen],
+    "Teach": [
+        classes.class_,
+        classes.student,
+        lessons.template,
+        lessons.worksheet,
+        lessons.check,
+        lessons.gradebook,
+        lessons.screen,
+    ],
     "Keep and remove": [database.export, database.backup, database.erase],
 }
 

@@ -12,13 +12,30 @@ from rollbook.cli import options
 from rollbook.cli.terminal import Terminal, counted, table, with_book, wrote
 
 if TYPE_CHECKING:
-    from rollbook import Rollbook, Screening
+    from rollbook import Marks, Rollbook, Screening
+
+
+def _formats(default: str, of: str) -> options.Decorator:
+    kinds = "html (a web page), xlsx (Excel), docx (Word) and pdf"
+    return options.together(
+        click.option(
+            "--format",
+            "formats",
+            multiple=True,
+            default=[default],
+            shell_complete=options.completing("html", "xlsx", "docx", "pdf"),
+            metavar="LIST",
+            help=f"For {of}: any of {kinds}.  [default: {default}]",
+        ),
+        options.paper,
+    )
 
 
 @click.command()
 @click.option("--dice", metavar="DICE", help="The dice.  [default: the class's, or 2d6]")
 @click.option("-n", type=int, help="How many rolls.  [default: the class's number, or 100]")
 @options.classroom
+@_formats("html", "the tally sheet")
 @options.out
 @with_book
 def template(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
@@ -36,6 +53,12 @@ def template(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
 @click.command()
 @click.option("--class", "classroom", metavar="NAME", required=True, help="The class.")
 @options.game
+@click.option(
+    "--level",
+    type=click.Choice(["basic", "standard", "advanced"], case_sensitive=False),
+    help="How much statistics to ask for.  [default: the class's]",
+)
+@_formats("xlsx,html", "the worksheets")
 @options.out
 @options.templates
 @with_book
@@ -56,23 +79,51 @@ def worksheet(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
 
 @click.command()
 @options.files
+@_formats("html", "the feedback")
 @options.out
 @with_book
-def check(book: Rollbook, terminal: Terminal, paths: tuple[str, ...], out: str) -> None:
+def check(book: Rollbook, terminal: Terminal, paths: tuple[str, ...], **flags: Any) -> None:
     """Mark filled worksheets, with feedback and a gradebook.
+
+    Marks are kept, so a late or corrected worksheet joins the rest.
 
     \b
     Example:
       rollbook check filled-worksheets
     """
-    marks = book.check(*paths, out=out)
+    _show_marks(terminal, book.check(*paths, **flags))
+
+
+@click.command()
+@click.option("--class", "classroom", metavar="NAME", required=True, help="The class.")
+@_formats("html", "the feedback")
+@options.pseudonyms
+@options.out
+@with_book
+def gradebook(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
+    """Write a class's gradebook and feedback again.
+
+    They include the marks that you gave in the browser.
+
+    \b
+    Example:
+      rollbook gradebook --class 7B
+    """
+    _show_marks(terminal, book.gradebook(**flags))
+
+
+def _show_marks(terminal: Terminal, marks: Marks) -> None:
     for warning in marks.warnings:
         terminal.say(f"Warning: {warning}")
     for failure in marks.failures:
         terminal.fail(failure)
-    columns = {"student": "Student", "marks": "Marks", "out_of": "Out of", "unmarked": "To mark", "note": "Note"}
-    rows = [[row[key] for key in columns] for row in marks.to_dict()["marks"] if row["file"]]
-    terminal.result(marks.to_dict, lambda: [*table(list(columns.values()), rows), "", *wrote(marks.paths)])
+    marked = [row for row in marks.to_dict()["marks"] if row["file"]]
+    columns = {"student": "Student", "marks": "Marks", "out_of": "Out of", "unmarked": "To mark"}
+    columns |= {"worksheet": "Worksheet"} if len({row["worksheet"] for row in marked}) > 1 else {}
+    rows = [[*(row[key] for key in columns), row["note"]] for row in marked]
+    terminal.result(marks.to_dict, lambda: [*table([*columns.values(), "Note"], rows), "", *wrote(marks.paths)])
+    if waiting := sum(row["unmarked"] for row in marked):
+        terminal.say(f"To mark {counted(waiting, 'answer')} yourself, run `rollbook serve` and open the class's Marks.")
 
 
 @click.command()

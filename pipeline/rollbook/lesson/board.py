@@ -3,19 +3,16 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from rollbook.analysis.evidence import evidence
+from rollbook.classes.counting import ClassCount
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.lesson import switches as lesson
 from rollbook.lesson.recording import USUAL_DICE, USUAL_ROLLS
 from rollbook.rolls import Rolls
-from rollbook.store import students
 from rollbook.store.live import lessons
-from rollbook.store.live.lessons import SessionTally
-from rollbook.store.students import Student
 
 FRESH_SECONDS = 0.5
 Summary = dict[str, Any]
@@ -46,49 +43,29 @@ class Boards:
 def summarise(context: Context, code: str, *, with_names: bool = False) -> Summary:
     with context.database.reading() as connection:
         classroom = lesson.find(connection, code)
-        members = students.of_class(connection, classroom.id)
+        count = ClassCount(connection, classroom, context.memo)
         tallies = lessons.tallies_of(connection, classroom.id)
-    usual = Counter(tally.dice for tally in tallies if tally.counts).most_common(1)
-    dice = Dice.parse(classroom.dice or (usual[0][0] if usual else USUAL_DICE))
-    notation = str(dice)
-    alike = [tally for tally in tallies if tally.dice == notation]
-    pooled = _without_partners_copies(alike, members)
+    dice = Dice.parse(count.dice or USUAL_DICE)
     counts: Counter[int] = Counter()
-    for tally in pooled:
-        counts.update(tally.counts)
-    planned, rolled = classroom.planned_rolls or USUAL_ROLLS, _rolls_by_student(alike, members)
+    for stored in count.pool:
+        counts.update(tallies[stored.id])
+    planned = classroom.planned_rolls or USUAL_ROLLS
+    rolled = {each: count.n(each) for each in count.students if count.runs(each) or count.handed_in_by(each.id)}
     return {
-        "dice": notation,
+        "dice": str(dice),
         "open": classroom.recording_open,
         "totals": dice.distribution.totals,
         "counts": [counts[total] for total in dice.distribution.totals],
         "n": counts.total(),
-        "virtual": sum(sum(tally.counts.values()) for tally in pooled if tally.is_virtual),
+        "virtual": sum(stored.n for stored in count.pool if stored.origin == "virtual"),
         "planned": planned,
-        "students": len(members),
+        "students": len(count.students),
         "joined": len(rolled),
         "finished": sum(n >= planned for n in rolled.values()),
         "progress": sum(min(n, planned) for n in rolled.values()) / (planned * max(len(rolled), 1)),
         "theory": _theory(Rolls.from_tally(dice, counts)) if classroom.theory_revealed else None,
         "names": [{"name": student.name, "n": n} for student, n in rolled.items()] if with_names else None,
     }
-
-
-def _without_partners_copies(tallies: Sequence[SessionTally], members: Sequence[Student]) -> list[SessionTally]:
-    """Partners who each hand in the same rolls count once, as they do in the class's report."""
-    groups: dict[int | None, int] = {student.id: student.partner_group for student in members if student.partner_group}
-    distinct: dict[object, SessionTally] = {}
-    for tally in tallies:
-        group = groups.get(tally.student_id)
-        distinct.setdefault((group, frozenset(tally.counts.items())) if group else tally.session_id, tally)
-    return list(distinct.values())
-
-
-def _rolls_by_student(tallies: Sequence[SessionTally], members: Sequence[Student]) -> dict[Student, int]:
-    rolled: Counter[int | None] = Counter()
-    for tally in tallies:
-        rolled[tally.student_id] += sum(tally.counts.values())
-    return {student: rolled[student.id] for student in members if student.id in rolled}
 
 
 def _theory(rolls: Rolls) -> Summary:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, insert, select
 
-from rollbook.rolls import Roll
+from rollbook.rolls import Roll, Rolls
 from rollbook.store import rolls
 from rollbook.store.schema import corrections
 
@@ -45,6 +45,24 @@ def undo_roll(connection: Connection, session_id: int, position: int) -> Roll | 
     note(connection, session_id, "undo", old and old.typed, None, position)
     rolls.put(connection, session_id, position, None)
     return old
+
+
+def uncorrected(connection: Connection, session_id: int, now: Rolls) -> Rolls:
+    """The totals as they came in. An undo is part of recording, and no correction."""
+    made = [each for each in of_session(connection, session_id) if each.field in ("roll", "count")]
+    first = {each.place or 0: each.old for each in reversed(made)}
+    if now.totals is None:
+        return Rolls.from_tally(now.dice, {**now.counts, **{total: int(old or 0) for total, old in first.items()}})
+    totals = dict(zip(rolls.standing_positions(connection, session_id), now.totals.tolist(), strict=True))
+    totals |= {position: _total(old, now) if old else None for position, old in first.items()}
+    kept = [total for _, total in sorted(totals.items()) if total is not None]
+    return Rolls.from_totals(now.dice, kept, ordered=now.ordered)
+
+
+def _total(typed: str, of: Rolls) -> int:
+    """Reads `Roll.typed`."""
+    numbers = [int(number) for number in typed.rpartition("=")[2].split()]
+    return numbers[0] if len(numbers) == 1 else of.dice.total_of(numbers)
 
 
 def of_session(connection: Connection, session_id: int) -> list[Correction]:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, Select, bindparam, func, insert, select,
 from rollbook.dice import Dice
 from rollbook.rolls import NO_FACE, Roll, Rolls
 from rollbook.store import packed
-from rollbook.store.schema import rolls, tallies
+from rollbook.store.schema import corrections, roll_keys, rolls, tallies
 
 _CHUNK = 50_000
 
@@ -112,6 +112,20 @@ def last_position(connection: Connection, session_id: int) -> int:
 def position_of(connection: Connection, session_id: int, number: int) -> int | None:
     """Where the `number`th roll that still stands is stored. Users count rolls, not positions."""
     return connection.scalar(_standing(session_id).order_by(rolls.c.position).offset(number - 1).limit(1))
+
+
+def standing_positions(connection: Connection, session_id: int) -> list[int]:
+    return list(connection.scalars(_standing(session_id).order_by(rolls.c.position)))
+
+
+def make_room(connection: Connection, session_id: int, position: int) -> None:
+    """Leave a removed roll at this position. Later ones move up, with their keys and corrections."""
+    far = last_position(connection, session_id) + 1  # in two steps, since no two rolls may share a position
+    for table, column in [(rolls, "position"), (roll_keys, "position"), (corrections, "place")]:
+        own, place = update(table).where(table.c.session_id == session_id), table.c[column]
+        connection.execute(own.where(place >= position).values({column: place + far}))
+        connection.execute(own.where(place > far).values({column: place - far + 1}))
+    connection.execute(insert(rolls), {"session_id": session_id, "position": position, "total": 0, "removed": True})
 
 
 def last_standing(connection: Connection, session_id: int) -> int | None:

@@ -243,7 +243,7 @@ answers = Table(
     CheckConstraint("given >= 0", "given"),
 )
 
-# What a question in prose is marked out of. It counts for nothing until it has a row here.
+# What a question in prose is marked out of, where the teacher has changed it.
 prose_questions = Table(
     "prose_questions",
     metadata,

@@ -58,6 +58,9 @@ class StoredSession:
     recorded_at: datetime
     deleted_at: datetime | None
     replaced_by: int | None
+    identity: str | None
+    by_student: bool
+    last_correction: int  # the id of the latest change to its rolls, or 0
 
 
 STANDING_ROWS = select(func.count()).where(rolls.c.session_id == sessions.c.id, ~rolls.c.removed)
@@ -65,7 +68,11 @@ _TALLIED = select(func.coalesce(func.sum(tallies.c.times), 0)).where(tallies.c.s
 _CORRECTED = select(func.count(corrections.c.place.distinct())).where(
     corrections.c.session_id == sessions.c.id, corrections.c.field.in_(["roll", "count"])
 )
+_LAST_CORRECTION = select(func.coalesce(func.max(corrections.c.id), 0)).where(
+    corrections.c.session_id == sessions.c.id, corrections.c.place.is_not(None)
+)
 _DERIVED = {
+    "last_correction": _LAST_CORRECTION.scalar_subquery(),
     "n": STANDING_ROWS.scalar_subquery() + _TALLIED.scalar_subquery(),
     "corrections": _CORRECTED.scalar_subquery(),
     "student": students.c.name,
@@ -84,6 +91,8 @@ _SELECT = (
 # Built once: a class runs these for each student, and building one takes longer than running it.
 _BY_ID = _SELECT.where(sessions.c.id == bindparam("id"))
 _BY_STUDENT = _SELECT.where(STANDING, sessions.c.student_id == bindparam("id"))
+_BY_PARTNERS = _SELECT.where(STANDING, students.c.partner_group == bindparam("id"))
+_BY_CLASS = _SELECT.where(STANDING, sessions.c.classroom_id == bindparam("id"))
 _CLAIMS = (
     select(predictions.c.claim).where(predictions.c.session_id == bindparam("id")).order_by(predictions.c.position)
 )
@@ -108,6 +117,7 @@ def add(
         "game": session.game,
         "source": session.source,
         "part": session.part,
+        "identity": session.identity,
         "skipped": session.skipped,
         "warnings": list(map(to_stored, session.warnings)),
     }
@@ -116,6 +126,10 @@ def add(
         set_predictions(connection, session_id, session.predictions)
     roll_store.write(connection, session_id, session.rolls)
     return session_id
+
+
+def claims(connection: Connection, session_id: int) -> tuple[str, ...]:
+    return tuple(connection.scalars(_CLAIMS, {"id": session_id}))
 
 
 def set_predictions(connection: Connection, session_id: int, claims: Sequence[str]) -> None:
@@ -148,16 +162,30 @@ def get(connection: Connection, session_id: int) -> StoredSession | None:
 
 def listed(connection: Connection, classroom_id: int | None = None, *, deleted: bool = False) -> list[StoredSession]:
     """One class's sessions, or everyone's."""
+    if classroom_id and not deleted:
+        return _found(connection, _BY_CLASS, id=classroom_id)
     in_class = [] if classroom_id is None else [sessions.c.classroom_id == classroom_id]
     return where(connection, ~STANDING if deleted else STANDING, *in_class)
 
 
-def from_source(connection: Connection, classroom_id: int | None, source_key: str) -> list[StoredSession]:
-    return where(connection, STANDING, sessions.c.classroom_id == classroom_id, sessions.c.source_key == source_key)
+def from_source_or_equal(
+    connection: Connection, classroom_id: int | None, source_key: str, digests: Sequence[str]
+) -> list[StoredSession]:
+    """The class's sessions that came from this file, or from one with the same rolls."""
+    either = (sessions.c.source_key == source_key) | sessions.c.imported_digest.in_(digests)
+    return where(connection, STANDING, sessions.c.classroom_id == classroom_id, either)
 
 
 def of_student(connection: Connection, student_id: int) -> list[StoredSession]:
     return _found(connection, _BY_STUDENT, id=student_id)
+
+
+def of_partners(connection: Connection, partner_group: int) -> list[StoredSession]:
+    return _found(connection, _BY_PARTNERS, id=partner_group)
+
+
+def replaced_by(connection: Connection, session_id: int) -> list[StoredSession]:
+    return where(connection, sessions.c.replaced_by == session_id)
 
 
 def load_rolls(connection: Connection, stored: StoredSession) -> Rolls:
@@ -183,7 +211,7 @@ def load(connection: Connection, stored: StoredSession) -> RollSession:
         seed=stored.seed,
         planned_rolls=stored.planned_rolls,
         recorded_at=stored.recorded_at.replace(tzinfo=UTC),
-        predictions=tuple(connection.scalars(_CLAIMS, {"id": stored.id})),
+        predictions=claims(connection, stored.id),
         game=stored.game,
         skipped=stored.skipped,
         corrections=stored.corrections,

@@ -44,12 +44,7 @@ def merge(connection: Connection, duplicate: Student, kept: Student) -> None:
     for table in (sessions, worksheets):
         connection.execute(update(table).where(table.c.student_id == duplicate.id), {"student_id": kept.id})
     connection.execute(delete(students).where(students.c.id == duplicate.id))
-    change(
-        connection,
-        kept.id,
-        school_id=kept.school_id or duplicate.school_id,
-        partner_group=kept.partner_group or duplicate.partner_group,
-    )
+    change(connection, kept.id, school_id=kept.school_id or duplicate.school_id)
 
 
 def make_partners(connection: Connection, student_ids: Sequence[int]) -> None:

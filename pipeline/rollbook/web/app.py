@@ -13,7 +13,7 @@ from rollbook.report.wording import counted
 from rollbook.web import forms, guards
 from rollbook.web.failures import answer_failure
 from rollbook.web.roll_route import RollRoute
-from rollbook.web.routes import classes, home, sessions, student, students
+from rollbook.web.routes import classes, home, marking, sessions, student, students
 from rollbook.web.routes import files as file_routes
 from rollbook.web.services import Services, services
 
@@ -38,7 +38,7 @@ def create_app(shared: Services) -> Flask:
 
     teacher = Blueprint("teacher", __name__, url_prefix="/teacher")
     teacher.before_request(guards.require_teacher)
-    for module in (home, classes, students, sessions, file_routes):
+    for module in (home, classes, students, sessions, marking, file_routes):
         teacher.register_blueprint(module.routes)
     for blueprint in (student.routes, home.entrance, teacher):
         app.register_blueprint(blueprint)

@@ -12,13 +12,13 @@ from rollbook.ingest.own_files.export_rows import Faults, read_list, read_tally
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid, any_in_row, span
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
 from rollbook.ingest.spreadsheet.reading import Description, Reading
-from rollbook.rolls import NO_FACE, Rolls, RollSession
+from rollbook.rolls import Rolls, RollSession
 
 HEADINGS = ("Session", "Session name", "Student", "Dice", "Rolled with", "Order", "Count", "Total")
 AS_ROLLED, UNKNOWN_ORDER, TALLY = "as rolled", "unknown", "tally"
 _NUMBER, _NAME, _STUDENT, _DICE, _ROLLED_WITH, _ORDER, _COUNT, _TOTAL, _FIRST_FACE = range(9)
 _KEY_HEADING = "roll key"
-_IDENTITY = re.compile(r"log-\w{8,40}-[0-9]{1,9}", re.ASCII)
+_IDENTITY = re.compile(r"(log-\w{8,40}|seat-[0-9]{1,10})-[0-9]{1,14}", re.ASCII)
 _ROLL_KEY = re.compile(r"key-([!-~]{1,100})")
 _MOST_KEYS = 100_000
 
@@ -100,7 +100,9 @@ def _read_session(key: Key, parts: list[Cells], faults: Faults) -> tuple[RollSes
     read = [_read_rows(rows, dice, order, faults) for rows in parts]
     if not any(part.n for part, _ in read):
         return None
-    rolls, skipped = _joined([part for part, _ in read]), sum(bad for _, bad in read)
+    # A long session goes on from one sheet to the next.
+    rolls = Rolls.joined([part for part, _ in read]) if len(read) > 1 else read[0][0]
+    skipped = sum(bad for _, bad in read)
     session = RollSession(
         key[_NAME] or first.grid.file.rpartition(".")[0], rolls, "spreadsheet", student=key[_STUDENT] or None,
         source=first.grid.file, rolled_with=key[_ROLLED_WITH] or None, skipped=skipped,
@@ -130,15 +132,3 @@ def _keys(rows: Cells, rolls: Rolls) -> tuple[str, ...]:
     found = (_ROLL_KEY.fullmatch(rows.grid.texts[text]) for text in rows[:, -1].text_ids)
     keys = tuple(dict.fromkeys(each[1] for each in found if each))
     return keys if len(keys) == rolls.n else ()
-
-
-def _joined(parts: list[Rolls]) -> Rolls:
-    """A session that goes on from one sheet to the next."""
-    if len(parts) == 1:
-        return parts[0]
-    totals = [part.totals for part in parts if part.totals is not None]
-    if len(totals) < len(parts):
-        return Rolls.pooled(parts)
-    dice = parts[0].dice
-    faces = [np.full((part.n, dice.count), NO_FACE) if part.faces is None else part.faces for part in parts]
-    return Rolls.from_totals(dice, np.concatenate(totals), ordered=parts[0].ordered, faces=np.concatenate(faces))

@@ -43,6 +43,12 @@ def add_keys(connection: Connection, positions: Mapping[Key, int | None]) -> Non
     connection.execute(_ADD_KEYS, rows)
 
 
+def copy_keys(connection: Connection, session_id: int, to: int) -> None:
+    """So that a roll which was stored in the one, and is sent again, is not added to the other."""
+    if sent := connection.scalars(select(roll_keys.c.key).where(roll_keys.c.session_id == session_id)).all():
+        add_keys(connection, {(to, key): None for key in sent})
+
+
 def has_keys(connection: Connection, session_id: int) -> bool:
     return (
         connection.execute(select(roll_keys).where(roll_keys.c.session_id == session_id).limit(1)).first() is not None

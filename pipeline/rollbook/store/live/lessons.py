@@ -1,7 +1,6 @@
 """A class as its board sees it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import Connection, func, select
@@ -10,15 +9,6 @@ from rollbook.store import classrooms as classroom_store
 from rollbook.store.classrooms import Classroom
 from rollbook.store.schema import classrooms, now, rolls, sessions, tallies
 from rollbook.store.sessions import STANDING
-
-
-@dataclass(frozen=True)
-class SessionTally:
-    session_id: int
-    student_id: int | None
-    dice: str
-    is_virtual: bool
-    counts: dict[int, int]
 
 
 def with_code(connection: Connection, code: str, shown_within: timedelta | None = None) -> Classroom | None:
@@ -30,10 +20,9 @@ def mark_shown(connection: Connection, classroom_id: int) -> None:
     classroom_store.change(connection, classroom_id, shown_at=now())
 
 
-def tallies_of(connection: Connection, classroom_id: int) -> list[SessionTally]:
+def tallies_of(connection: Connection, classroom_id: int) -> dict[int, dict[int, int]]:
     """Every standing session's counts. The database does the counting, so no roll is loaded."""
-    in_class = [sessions.c.classroom_id == classroom_id, STANDING]
-    ids = select(sessions.c.id).where(*in_class)
+    ids = select(sessions.c.id).where(sessions.c.classroom_id == classroom_id, STANDING)
     counted = (
         select(rolls.c.session_id, rolls.c.total, func.count())
         .where(rolls.c.session_id.in_(ids), ~rolls.c.removed)
@@ -43,8 +32,4 @@ def tallies_of(connection: Connection, classroom_id: int) -> list[SessionTally]:
     counts: dict[int, dict[int, int]] = defaultdict(dict)
     for session_id, total, times in connection.execute(counted.union_all(tallied)).all():
         counts[session_id][total] = times
-    found = select(sessions.c.id, sessions.c.student_id, sessions.c.dice, sessions.c.origin).where(*in_class)
-    return [
-        SessionTally(row.id, row.student_id, row.dice, row.origin == "virtual", counts[row.id])
-        for row in connection.execute(found.order_by(sessions.c.id))
-    ]
+    return counts

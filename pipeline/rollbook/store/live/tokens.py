@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from rollbook.store.schema import now, sessions, tokens
 
@@ -26,6 +26,14 @@ def is_valid(connection: Connection, digest: str, role: Role) -> bool:
 def session_of_pass(connection: Connection, digest: str) -> int | None:
     session_id: int | None = connection.scalar(select(tokens.c.session_id).where(*_valid(digest, "pass")))
     return session_id
+
+
+def is_in_use(connection: Connection, session_id: int) -> bool:
+    return connection.scalar(select(tokens.c.digest).where(tokens.c.session_id == session_id).limit(1)) is not None
+
+
+def move(connection: Connection, session_id: int, to: int) -> None:
+    connection.execute(update(tokens).where(tokens.c.session_id == session_id), {"session_id": to})
 
 
 def revoke_teachers(connection: Connection) -> None:

@@ -14,6 +14,7 @@ from rollbook.lesson import switches as lesson
 from rollbook.web import forms
 from rollbook.web.invitation import invitation
 from rollbook.web.jobs import FOLDER_PREFIX
+from rollbook.web.routes.roster import roster_file
 from rollbook.web.services import services
 from rollbook.web.work import plainly
 
@@ -107,24 +108,9 @@ def _settings() -> Iterator[dict[str, Any]]:
                 "n": forms.number("n"),
                 "level": forms.text("level") or None,
                 "game": forms.game(folder),
-                "roster": _roster(folder),
+                "roster": roster_file(folder),
             }
         except RollbookError as error:
             if name in str(error):
                 raise RollbookError(plainly(error, folder)) from error
             raise
-
-
-def _roster(folder: Path) -> Path | None:
-    typed = [names.one_line(line) for line in request.form.get("names", "").splitlines() if line.strip()]
-    if forms.uploaded("roster"):
-        if typed:
-            raise UsageError("Give the students as typed names or as a file, not both.")
-        return forms.save_one_upload("roster", folder)
-    if not typed:
-        return None
-    path = folder / "typed names.csv"
-    # Quoted, so that "Lee, Ann" stays one name.
-    quoted = ('"' + name.replace('"', '""') + '"' for name in ["Name", *typed])
-    path.write_text("\n".join(quoted), encoding="utf-8-sig")
-    return path

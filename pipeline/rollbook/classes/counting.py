@@ -1,0 +1,166 @@
+"""Which rolls count, for a student and for a class. Every page, report, worksheet and screening asks here.
+
+A student's sessions count for them and their partners. Of two that overlap, one counts until someone chooses.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from rollbook.classes.comparing import Comparer, Memo
+from rollbook.classes.overlap import Overlap
+from rollbook.store import separate_runs, sessions, students
+from rollbook.store.classrooms import Classroom
+from rollbook.store.sessions import StoredSession
+from rollbook.store.students import Student
+
+MOST_COMPARED = 50  # with one session. Among more, it is compared only with those that begin or tally as it does
+
+Team = tuple[str, int]  # partners, or one student
+
+
+def team(partner_group: int | None, student_id: int | None) -> Team | None:
+    return ("partners", partner_group) if partner_group else ("student", student_id) if student_id else None
+
+
+def team_of(stored: StoredSession) -> Team | None:
+    return team(stored.partner_group, stored.student_id)
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """`kept` counts. So does `other`, unless the overlap is sure."""
+
+    kept: StoredSession
+    other: StoredSession
+    overlap: Overlap
+
+    @property
+    def needs_choice(self) -> bool:
+        """Partners may each hand in their log, so long as the copy left out has nothing of its own."""
+        by_partners = self.other.student_id not in (None, self.kept.student_id)
+        is_copy = self.overlap.sure and self.overlap.kind in ("whole", "counts") and not self.other.corrections
+        return not (by_partners and is_copy)
+
+
+class Count:
+    """The verdict on some standing sessions, among which are all of each team's."""
+
+    def __init__(self, connection: Connection, standing: Sequence[StoredSession], memo: Memo | None = None) -> None:
+        self.sessions = standing
+        self.likenesses = list(_Judge(connection, memo).likenesses(standing))
+        self.repeats = {each.other.id: each.kept for each in self.likenesses if each.overlap.sure}
+        self.counted = [stored for stored in standing if stored.n and stored.id not in self.repeats]
+
+    def of_team(self, whose: Team | None) -> list[StoredSession]:
+        """The runs that count for a student, of any dice, oldest first."""
+        return self._by_team.get(whose, [])
+
+    def handed_in_by(self, student_id: int | None) -> list[StoredSession]:
+        """A student's own sessions, whether they count or not."""
+        return self._by_student.get(student_id, [])
+
+    @cached_property
+    def _by_team(self) -> dict[Team | None, list[StoredSession]]:
+        found = defaultdict(list)
+        for stored in self.counted:
+            found[team_of(stored)].append(stored)
+        return found
+
+    @cached_property
+    def _by_student(self) -> dict[int | None, list[StoredSession]]:
+        found = defaultdict(list)
+        for stored in self.sessions:
+            found[stored.student_id].append(stored)
+        return found
+
+
+class ClassCount(Count):
+    def __init__(self, connection: Connection, classroom: Classroom, memo: Memo | None = None) -> None:
+        super().__init__(connection, sessions.listed(connection, classroom.id), memo)
+        self.classroom = classroom
+        self.students = students.of_class(connection, classroom.id)
+        commonest = Counter(stored.dice for stored in self.counted).most_common(1)
+        self.dice = classroom.dice or (commonest[0][0] if commonest else None)
+        self.pool = [stored for stored in self.counted if stored.dice == self.dice]
+
+    def runs(self, student: Student) -> list[StoredSession]:
+        return self.of_team(team(student.partner_group, student.id))
+
+    def n(self, student: Student) -> int:
+        """A class that has not set its dice takes any."""
+        return sum(stored.n for stored in self.runs(student) if self.classroom.dice in (None, stored.dice))
+
+    def partners(self, student: Student) -> list[Student]:
+        group = student.partner_group
+        return [each for each in self.students if each.partner_group == group and each != student] if group else []
+
+
+def count_teams(connection: Connection, some: Sequence[StoredSession], memo: Memo | None = None) -> Count:
+    """The count of these sessions and of all that share a student or partners with them."""
+    found = {stored.id: stored for stored in some}
+    for kind, number in filter(None, set(map(team_of, some))):
+        theirs = sessions.of_partners if kind == "partners" else sessions.of_student
+        found |= {stored.id: stored for stored in theirs(connection, number)}
+    return Count(connection, [found[key] for key in sorted(found)], memo)
+
+
+def _claim_to_count(stored: StoredSession) -> tuple[object, ...]:
+    """The fullest session counts. Removing a roll by hand must not hand that place to an uncorrected copy."""
+    return (
+        stored.student_id is not None,
+        stored.n + stored.corrections,
+        stored.last_correction,
+        stored.ordered,
+        stored.origin != "spreadsheet",
+        stored.id,
+    )
+
+
+class _Judge:
+    """Takes sessions from the best claim down, and sets each beside those that count so far."""
+
+    def __init__(self, connection: Connection, memo: Memo | None) -> None:
+        self._connection = connection
+        self._comparer = Comparer(connection, memo)
+        self._counting: dict[tuple[object, str], list[StoredSession]] = defaultdict(list)
+        self._indexed: dict[object, int] = defaultdict(int)
+        self._by_mark: dict[object, list[StoredSession]] = defaultdict(list)
+
+    def likenesses(self, standing: Sequence[StoredSession]) -> Iterator[Likeness]:
+        for stored in sorted((each for each in standing if each.n), key=_claim_to_count, reverse=True):
+            # A session with no student may be anyone's in its class.
+            own, in_class = (team_of(stored), stored.dice), (stored.classroom_id, stored.dice)
+            found = list(self._alike(stored, own if stored.student_id else in_class))
+            if repeat := next((each for each in found if each.overlap.sure), None):
+                yield repeat
+                continue
+            yield from found[:1] if stored.student_id else []
+            self._counting[own].append(stored)
+            if stored.classroom_id:
+                self._counting[in_class].append(stored)
+
+    def _alike(self, stored: StoredSession, among: tuple[object, str]) -> Iterator[Likeness]:
+        for kept in self._candidates(stored, among):
+            of_one_file = stored.source_key and (stored.source_key, stored.recorded_at) == (
+                kept.source_key,
+                kept.recorded_at,
+            )
+            if not stored.student_id and of_one_file and stored.part != kept.part:
+                continue  # unnamed columns are different people's
+            overlap = self._comparer.stored(kept, stored)
+            if overlap and not separate_runs.are_separate(self._connection, kept.id, stored.id):
+                yield Likeness(kept, stored, overlap)
+
+    def _candidates(self, stored: StoredSession, among: tuple[object, str]) -> list[StoredSession]:
+        counting = self._counting[among]
+        if len(counting) <= MOST_COMPARED:
+            return counting
+        for kept in counting[self._indexed[among] :]:
+            for mark in self._comparer.marks(kept):
+                self._by_mark[among, mark].append(kept)
+        self._indexed[among] = len(counting)
+        return [kept for mark in self._comparer.marks(stored) for kept in self._by_mark[among, mark][:MOST_COMPARED]]
