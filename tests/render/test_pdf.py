@@ -122,3 +122,18 @@ def test_a_teachers_template_is_used_and_its_mistakes_are_named(tmp_path):
     template.write_text("#nonsense", encoding="utf-8")
     with pytest.raises(DataError, match=r"(?s)document.typ.*nonsense"):
         render(survey(), "pdf", tmp_path)
+
+
+def test_a_question_stays_on_the_page_of_its_table():
+    table = Table([Column("Answers")], [Row([Blank(f"box{at}")]) for at in range(12)])
+    pages = pages_of(render(Document("Sheet", [Prompt("Think.", 24), Paragraph("Fill this in.", "2."), table]), "pdf"))
+    assert pages[1].startswith("2. Fill this in. Answers")
+
+
+def test_two_figures_share_a_row_only_if_they_fit():
+    def tops(words):
+        tables = [Table([Column(side)], [Row([words])], beside=True) for side in ("Left", "Right")]
+        boxes = poppler("pdftotext", render(Document("Pair", tables), "pdf"), "-bbox")
+        return re.findall(r'yMin="([\d.]+)"[^>]*>(?:Left|Right)<', boxes)
+
+    assert [len(set(tops(words))) for words in ("Short", "A long line of words. " * 4)] == [1, 2]

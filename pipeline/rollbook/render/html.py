@@ -28,11 +28,6 @@ def to_html(document: Document, templates: Path | None = None) -> bytes:
     return b"".join(page([article(document, templates)], document.title, templates))
 
 
-def packet(documents: Iterable[Document], title: str, templates: Path | None = None) -> bytes:
-    """Several documents in one file, each printed from a new page."""
-    return b"".join(page((article(document, templates) for document in documents), title, templates))
-
-
 def page(articles: Iterable[bytes], title: str, templates: Path | None) -> Iterator[bytes]:
     """The page in pieces, so that a long packet need not be held in memory."""
     style = source("page/style.css", templates) + source("style.css", templates)

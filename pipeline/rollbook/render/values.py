@@ -5,11 +5,29 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from rollbook.document import Blank, Block, Cell, Chart, DataTable, Document, Link, Number, Percent, Ratio, Table, Value
+from rollbook.document import (
+    Blank,
+    Block,
+    Cell,
+    Chart,
+    DataTable,
+    Document,
+    Heading,
+    Items,
+    Link,
+    Number,
+    Paragraph,
+    Percent,
+    Ratio,
+    Table,
+    Value,
+    Working,
+)
 
 MINUS = "−"
 MOST_DATA_COLUMNS = 8
 MOST_ROWS_ON_ONE_PAGE = 34  # a longer table may be split
+LONGEST_INTRODUCTION = 400  # letters
 NUMBER_AS_TEXT = re.compile(
     r"((about|over|under|at most|\w+ than) |[<>≤≥] ?)?[+−]?[\d,.]+%?( (to|in|or|×) \S+( \w+)?)?"
 )
@@ -108,3 +126,14 @@ def pair_starts(blocks: Sequence[Block]) -> set[int]:
         ):
             starts.add(at)
     return starts
+
+
+def introductions(blocks: Sequence[Block]) -> set[int]:
+    """Where a paragraph belongs on the same page as the next block: a question, a lead-in or a section's opening."""
+    found = set()
+    for at, (block, following) in enumerate(pairwise(blocks)):
+        if isinstance(block, Paragraph) and len(block.text) <= LONGEST_INTRODUCTION:
+            opens = bool(block.lead) or isinstance(blocks[at - 1], Heading)
+            if isinstance(following, Working | Items) or (opens and isinstance(following, Table | DataTable | Chart)):
+                found.add(at)
+    return found

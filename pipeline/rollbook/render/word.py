@@ -20,7 +20,16 @@ from rollbook.document import Block, Chart, DataTable, Document, Heading, Items,
 from rollbook.render.columns import data_widths, fitted, needs_of
 from rollbook.render.palette import ACCENT, MUTED, SHADES, TINT
 from rollbook.render.paper import A4, Paper
-from rollbook.render.values import MOST_ROWS_ON_ONE_PAGE, data_rows, on_page, printable, shade_of, shown, text_columns
+from rollbook.render.values import (
+    MOST_ROWS_ON_ONE_PAGE,
+    data_rows,
+    introductions,
+    on_page,
+    printable,
+    shade_of,
+    shown,
+    text_columns,
+)
 
 TEXT_WIDTH = Mm(166)
 TABLE_EM, DATA_EM = 9.3, 7.5  # points
@@ -54,20 +63,23 @@ def to_docx(document: Document, paper: Paper = A4) -> bytes:
     _paragraph(word, document.title, "Title")
     if document.byline:
         _paragraph(word, " · ".join(document.byline), "Subtitle")
-    for block in on_page(document):
-        _add(word, block)
+    blocks = on_page(document)
+    sticky = introductions(blocks)
+    for at, block in enumerate(blocks):
+        _add(word, block, at in sticky)
     file = io.BytesIO()
     word.save(file)
     return file.getvalue()
 
 
-def _add(word: WordFile, block: Block) -> None:
+def _add(word: WordFile, block: Block, sticky: bool) -> None:
     match block:
         case Heading():
             heading = _paragraph(word, block.text, f"Heading{block.level}")
             heading.paragraph_format.page_break_before = block.new_page or None
         case Paragraph():
-            _paragraph(word, block.text, PARAGRAPH_STYLES[block.style], block.lead)
+            paragraph = _paragraph(word, block.text, PARAGRAPH_STYLES[block.style], block.lead)
+            paragraph.paragraph_format.keep_with_next = sticky or None
         case Items():
             _items(word, block)
         case Working():

@@ -52,13 +52,13 @@
   body
 })
 
-#let paragraph(it, sticky) = {
+#let paragraph(it) = {
   let words = { if it.lead != "" { strong(it.lead) + " " }; it.text }
   if it.style == "key" {
     block(fill: tint, stroke: (left: 2pt + accent), inset: (x: 9pt, y: 7pt), width: 100%, breakable: it.text.len() > 800, par(words))
   } else if it.style == "note" {
     small(par(words))
-  } else if sticky {
+  } else if it.sticky {
     block(sticky: true, par(words))
   } else {
     par(words)
@@ -131,16 +131,14 @@
   ..it.figures.map(each => figures.at(each.kind)(each)),
 ))
 
-#let place-block(it, next) = {
+#let place-block(it) = {
   if it.kind == "Heading" {
     if it.new_page { pagebreak(weak: true) }
     heading(level: it.level, it.text)
-  } else if it.kind == "Paragraph" {
-    paragraph(it, next != none and next.kind in ("Working", "Items") and it.text.len() < 300)
   } else if it.kind == "Items" {
     if it.numbered { enum(..it.items.map(item => [#item])) } else { list(..it.items.map(item => [#item])) }
   } else {
-    (Working: working, Prompt: prompt, Pair: pair, ..figures).at(it.kind)(it)
+    (Paragraph: paragraph, Working: working, Prompt: prompt, Pair: pair, ..figures).at(it.kind)(it)
   }
 }
 
@@ -154,5 +152,5 @@
     title(it.title)
     if byline != "" { block(above: 9pt, par(text(font: sans, size: 9.5pt, fill: muted, byline))) }
   })
-  for (at, each) in it.blocks.enumerate() { place-block(each, it.blocks.at(at + 1, default: none)) }
+  for each in it.blocks { place-block(each) }
 }

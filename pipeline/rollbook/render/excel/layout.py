@@ -49,7 +49,6 @@ class SheetRow:
     place: TablePlace | None = None
     chart: Chart | None = None
     keep_with_next: bool = False
-    is_heading: bool = False
     new_page: bool = False
 
 
@@ -70,15 +69,13 @@ class Layout:
     def column_width(self) -> int:
         return max(NARROWEST_COLUMN, PAGE_WIDTH // self.columns)
 
-    def add(self, block: Block) -> None:
-        if isinstance(block, Table | Chart | Working) and len(self.rows) > 1 and self.rows[-2].is_heading:
-            self.rows[-1].keep_with_next = True  # a section's opening words stay with what they introduce
+    def add(self, block: Block, *, sticky: bool = False) -> None:
         match block:
             case Heading():
                 self.text(block.text, f"heading{block.level}", padding=10, keep=True)
-                self.rows[-1].is_heading, self.rows[-1].new_page = True, block.new_page
+                self.rows[-1].new_page = block.new_page
             case Paragraph():
-                self.text(f"{block.lead} {block.text}".strip(), block.style)
+                self.text(f"{block.lead} {block.text}".strip(), block.style, keep=sticky)
             case Items():
                 for number, item in enumerate(block.items, 1):
                     self.text(f"{number}. {item}" if block.numbered else f"• {item}", "indented", padding=3)

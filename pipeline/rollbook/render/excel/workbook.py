@@ -17,7 +17,7 @@ from rollbook.render.excel.references import References
 from rollbook.render.excel.sheet import Sheet
 from rollbook.render.excel.styles import BORDERLESS, FONT, Styles, stored
 from rollbook.render.paper import A4, Paper
-from rollbook.render.values import on_page, printable, title_of
+from rollbook.render.values import introductions, on_page, printable, title_of
 
 MOST_CELLS_IN_MEMORY = 100_000
 
@@ -50,19 +50,19 @@ def to_xlsx(document: Document, paper: Paper = A4) -> bytes:
 
 
 def _lay_out(document: Document, references: References) -> Iterator[Layout]:
-    note = opening_note(document)
-    report = Layout.for_blocks(document.sheet, on_page(document), references, bool(note))
+    note, blocks = opening_note(document), on_page(document)
+    report = Layout.for_blocks(document.sheet, blocks, references, bool(note))
     report.text(document.title, "title")
     if document.byline:
         report.text(" · ".join(document.byline), "byline")
     if note:
         report.text(note, "note")
-    for block in document.blocks:
+    sticky = introductions(blocks)
+    for at, block in enumerate(blocks):
         if isinstance(block, DataTable):
-            if not block.spreadsheet_only:
-                report.text(f'{title_of(block)} See the sheet "{block.sheet}".'.strip(), "body")
-        elif not (isinstance(block, Table) and block.spreadsheet_only):
-            report.add(block)
+            report.text(f'{title_of(block)} See the sheet "{block.sheet}".'.strip(), "body")
+        else:
+            report.add(block, sticky=at in sticky)
     yield report
 
     if tables := [block for block in document.blocks if isinstance(block, Table) and block.spreadsheet_only]:

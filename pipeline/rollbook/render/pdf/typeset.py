@@ -15,7 +15,7 @@ from rollbook.document import Block, Chart, DataTable, Document, Heading, Items,
 from rollbook.render.paper import A4, Paper
 from rollbook.render.pdf.figures import PAGE_WIDTH, breakable, chart_data, rooms_beside, strips_data, table_data
 from rollbook.render.templating import mistakes_in, source
-from rollbook.render.values import on_page, pair_starts, printable
+from rollbook.render.values import introductions, on_page, pair_starts, printable
 
 TEMPLATE = "pdf/document.typ"
 FONT_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")  # Noto Sans, for the scripts that Typst's own fonts lack
@@ -49,14 +49,14 @@ def _fonts() -> typst.Fonts:
 
 
 def _blocks(blocks: Sequence[Block]) -> Iterator[dict[str, Any]]:
-    starts, paired = pair_starts(blocks), -1
+    starts, sticky, paired = pair_starts(blocks), introductions(blocks), -1
     for at, block in enumerate(blocks):
         figures = [each for each in blocks[at : at + 2] if isinstance(each, Table | Chart)]
         if at in starts and (rooms := rooms_beside(figures)):
             paired = at + 1
             yield {"kind": "Pair", "widths": rooms, "figures": list(map(_block, figures, rooms))}
         elif at != paired:
-            yield _block(block, PAGE_WIDTH)
+            yield _block(block, PAGE_WIDTH) | {"sticky": at in sticky}
 
 
 def _block(block: Block, room: float) -> dict[str, Any]:
