@@ -1,4 +1,4 @@
-"""Start-up beside importing pandas, and what ten times the rolls, students or stored sessions costs."""
+"""Start-up beside importing pandas, and what ten times the rolls, students, columns or stored sessions costs."""
 
 import random
 import statistics
@@ -39,6 +39,14 @@ def more_students(folder: Path, size: int) -> list[str]:
     return ["report", "log.csv", "--game", "craps"]
 
 
+def more_columns(folder: Path, size: int) -> list[str]:
+    dice = random.Random(1)
+    rows = [[f"Student {student}" for student in range(size)]]
+    rows += [[str(dice.randint(1, 6) + dice.randint(1, 6)) for _ in range(size)] for _ in range(100)]
+    (folder / "log.csv").write_text("".join(",".join(row) + "\n" for row in rows), encoding="utf-8")
+    return ["import", "log.csv"]
+
+
 def more_sessions(folder: Path, size: int) -> list[str]:
     with Rollbook(folder / "data" / "rollbook.db") as book:
         for seed in range(size):
@@ -58,6 +66,7 @@ def main() -> None:
     for job, prepare, size in [
         ("Import and report: rolls", more_rolls, 100_000 // shrink),
         ("Import and report: students", more_students, 30 // shrink),
+        ("Import: students side by side", more_columns, 100 // shrink),
         ("List: stored sessions", more_sessions, 300 // shrink),
     ]:
         small, large = at_size(prepare, size), at_size(prepare, 10 * size)

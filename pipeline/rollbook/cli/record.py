@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import io
 import string
@@ -108,9 +107,11 @@ def _from_pipe(recording: Recording, terminal: Terminal) -> None:
 
 
 def _piped_lines() -> Iterable[str]:
-    """Each line as it arrives. Windows PowerShell saves text as UTF-16, with a mark that says so."""
+    """Each line as it arrives."""
+    from rollbook.decoding import decoded
+
     if not sys.stdin:
         return []
     piped = io.BufferedReader(cast("io.RawIOBase", getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)))
-    is_marked = piped.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return io.TextIOWrapper(piped, "utf-16" if is_marked else "utf-8", errors="replace")
+    start = decoded(piped.peek())
+    return io.TextIOWrapper(piped, start.encoding if start else "utf-8", errors="replace")

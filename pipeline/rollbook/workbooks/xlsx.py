@@ -14,6 +14,7 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.datetime import to_excel
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from rollbook.workbooks.faults import OTHER_KIND, DamagedError, UnreadableError, from_library, library_call, parsed
 from rollbook.workbooks.model import DAY_ZERO, Cell, Sheet, Style, Workbook, as_shown
@@ -22,6 +23,7 @@ from rollbook.workbooks.package import Package
 # openpyxl does not list the date formats of China, Japan and Korea.
 BUILT_IN_FORMATS = BUILTIN_FORMATS | dict.fromkeys([*range(27, 37), *range(50, 59)], "m/d") | {32: "h:mm", 33: "h:mm"}
 _LAST_ROW = 10_000_000  # far past Excel's own; openpyxl steps through every empty row on the way
+_ROW = f"{{{SHEET_MAIN_NS}}}row"
 _USUAL_STYLES = "xl/styles.xml"
 _ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
 _DAY_59_OR_60 = datetime(1900, 2, 28)  # openpyxl gives it for both
@@ -107,15 +109,15 @@ class Xlsx(Workbook):
 
     def _survey(self, name: str, hidden_rows: list[int]) -> tuple[int, bool]:
         """The last row, and whether there are formulas. openpyxl streams rows, but not which of them are hidden."""
-        last, has_formulas, in_order = 0, False, True
+        last, has_formulas, is_usual = 0, False, True
         for _, element in self.package.events(self.sheet_parts[name]):
             if element.tag.endswith("}row"):
                 number = parsed(lambda text: int(float(text)), element.get("r", last + 1))
-                in_order, last = in_order and last < number <= _LAST_ROW, number
+                is_usual, last = is_usual and element.tag == _ROW and last < number <= _LAST_ROW, number
                 hidden_rows += [number] * (element.get("hidden") in ("1", "true"))
                 has_formulas = has_formulas or element.find("*/{*}f") is not None
                 element.clear()
-        if not in_order:  # openpyxl would silently drop a row that is out of order
+        if not is_usual:  # openpyxl would silently drop a row that is out of order, or is in Strict's namespace
             raise UnsupportedError
         return last, has_formulas
 

@@ -2,18 +2,26 @@
 
 import csv
 import datetime
+import io
+import random
 import re
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from rollbook.errors import DataError
+from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.formats import delimited, files, large_xlsx, sheets
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.reader import read_log
+from rollbook.workbooks import ods, xls, xlsx
 from tests.ingest.spreadsheet.sheets import beside, listed, only, read, throws, write
 from tests.programs import convert_with_libreoffice
 
@@ -228,3 +236,194 @@ def test_long_files_report_progress():
     reading = read_log(write("Total\n" + "".join(f"{total}\n" for total in TOTALS) * 2000), ReadOptions(), told.append)
     assert listed(reading) == [TOTALS * 2000]
     assert re.fullmatch("Reading log.csv: 1[0-2][0-9],[0-9]{3} rows", *told)
+
+
+def as_table(rows):
+    return {(r, c): str(text) for r, row in enumerate(rows, 1) for c, text in enumerate(row, 1) if text != ""}
+
+
+TYPED = ["", "0", "7", "01", "00", "1.000", "5.6", "3.", "+4", "1e3", "NA", "1234567890123", "Zoë Simulated", 'a "b"']
+
+
+@given(
+    rows=st.lists(st.lists(st.sampled_from([*TYPED, "a,b;c|d", "two\nlines"]), max_size=6), min_size=1, max_size=8),
+    separator=st.sampled_from(",;\t|"),
+    chunk=st.sampled_from([3, 7, 1000]),
+)
+def test_ragged_text_gives_every_cell_as_it_was_typed(rows, separator, chunk):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "_CHUNK", chunk)
+        assert shown(write(f"sep={separator}\n{text.getvalue()}")) == as_table([[], *rows])
+
+
+BODIES = {
+    "faces in a cell": [["Roll", "Dice"], *([at, f"{a},{b}"] for at, (a, b) in enumerate(FACES, 1))],
+    "four faces in a cell": [["Roll", "Dice"], *([at, f"{a},{b},{b},1"] for at, (a, b) in enumerate(FACES, 1))],
+    "decimal commas": [["Sum", "Count", "Share"], *([total, 9, f"0,{total}"] for total in range(2, 13))],
+    "tally marks": [["Face", "Tally"], *([face, "|||| |||| ||"] for face in range(1, 7))],
+    "surnames first": [["Student", "Total"], *(["O'Neil, D'Arcy", total] for total in TOTALS)],
+    "ragged": [TOTALS[: 3 + at % 5] for at in range(9)],
+}
+
+
+@pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
+@pytest.mark.parametrize("separator", ",;\t")
+def test_the_separator_is_found_below_titles_and_among_other_marks(body, separator):
+    text = write(body, separator=separator).read_text()
+    cells = shown(write("Dice lab, period 3; 2024\n# a | b\n" + text))
+    assert {place: text for place, text in cells.items() if place[0] > 2} == as_table([[], [], *body])
+
+
+@pytest.mark.parametrize("cells", [["Total", *TOTALS], ["Tally", "||", "|", "||||", "|||"]])
+def test_one_column_stays_one(cells):
+    assert shown(write("\n".join(map(str, cells)))) == as_table([cell] for cell in cells)
+
+
+def test_a_million_values_on_one_line():
+    (grid,) = read_grids(write("7,12," * 500_000), ReadOptions())
+    assert grid.numbers.tolist() == [[7, 12] * 500_000]
+
+
+@pytest.mark.parametrize("text", ['Name,Total\nAnn,7\n",8\n",9\n', 'Total,Name\n7,Ann\n8,"\n9,"\n'])
+def test_ditto_marks_do_not_swallow_rows(text):
+    with pytest.raises(DataError, match="line 3 is never closed"):
+        shown(write(text))
+
+
+STYLES = [{}, {"font_strikeout": True}, *({"num_format": code} for code in (58, "d-mmm", "h:mm", "[h]:mm", '0 "days"'))]
+
+
+def random_workbook(seed):
+    pick = random.Random(seed)
+    with xlsxwriter.Workbook("log.xlsx", {"date_1904": seed % 3 == 0, "constant_memory": seed % 2}) as book:
+        styles, sheet = [book.add_format(style) for style in STYLES], book.add_worksheet()
+        for row in sorted(pick.sample(range(60), 30)):
+            sheet.set_row(row, options={"hidden": pick.random() < 0.2})
+            for column in sorted(pick.sample(range(40), 5)):
+                value = pick.choice([0, 7, -2, 0.25, 1.5, 45_355, 45_355.5, True, "007", " <Zoë> & \n", "#N/A"])
+                if pick.random() < 0.3:
+                    formula = "=RANDARRAY(1)" if pick.random() < 0.02 else "=1+1"
+                    sheet.write_formula(row, column, formula, pick.choice(styles), pick.choice([value, ""]))
+                else:
+                    sheet.write(row, column, value, pick.choice(styles))
+    return Path("log.xlsx")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_scanner_agrees_with_openpyxl(seed, monkeypatch):
+    def everything():
+        (grid,) = read_grids(path, ReadOptions())
+        arrays = [grid.rows, grid.columns, grid.kinds, grid.numbers, grid.formulas, grid.struck]
+        return shown(path), grid.hidden_rows, grid.random, *arrays
+
+    path = random_workbook(seed)
+    with monkeypatch.context() as without:
+        without.delattr(large_xlsx.Scanner, "scan")
+        expected = everything()
+    monkeypatch.setattr(sheets, "LARGE_XLSX", 0)
+    monkeypatch.setattr(large_xlsx, "_CHUNK", 2000)
+    monkeypatch.delattr(xlsx, "load_workbook")
+    np.testing.assert_equal(everything(), expected)
+
+
+def marked_up():
+    with xlsxwriter.Workbook("marked.xlsx") as book:
+        sheet, struck = book.add_worksheet(), book.add_format({"font_strikeout": True})
+        sheet.write_column("A1", [7, 8, 8, "x"])
+        sheet.write("A3", 8, struck)
+        sheet.set_column("B:B", None, struck)
+        sheet.write_column("B1", [5, 5])
+        sheet.write_formula("C1", "=1/0", None, "#DIV/0!")
+        sheet.write("C2", 7, book.add_format({"num_format": "d-mmm"}))
+        sheet.write("C3", 45_355, book.add_format({"num_format": "d-mmm"}))
+        sheet.write("C4", 0.4375, book.add_format({"num_format": "h:mm"}))
+    return Path("marked.xlsx")
+
+
+def assert_is_marked_up(path):
+    (grid,) = read_grids(path, ReadOptions())
+    assert shown(path) == as_table([[7, 5, "#DIV/0!"], [8, 5, 7], [8, "", "2024-03-04"], ["x", "", "10:30:00"]])
+    assert np.argwhere(grid.struck).tolist() == [[0, 1], [1, 1], [2, 0]]
+    assert grid.kinds[:, 2].tolist() == [Kind.WORD, Kind.NUMBER, Kind.DATE, Kind.DATE]
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xls"])
+def test_errors_strikes_and_dates_as_libreoffice_saves_them(suffix, tmp_path):
+    assert_is_marked_up(convert_with_libreoffice([marked_up()], suffix, tmp_path / "saved")[0])
+
+
+PACKAGINGS = {
+    "usual": {},
+    "no xl folder": {"xl/": ""},
+    "no xl folder, unusual": {"xl/": "", 't="s"': "t='s'"},
+    "strict": {"schemas.openxmlformats.org/spreadsheetml/2006": "purl.oclc.org/ooxml/spreadsheetml"},
+    "a style that openpyxl refuses": {'<family val="2"/>': '<family val="34"/>'},
+}
+
+
+@pytest.mark.parametrize("changes", PACKAGINGS.values(), ids=PACKAGINGS)
+def test_errors_strikes_and_dates_in_xlsx_from_any_program(changes, either_size):
+    with zipfile.ZipFile(marked_up()) as usual, zipfile.ZipFile("log.xlsx", "w") as changed:
+        for name in usual.namelist():
+            text = usual.read(name).decode()
+            for old, new in changes.items():
+                name, text = name.replace(old, new), text.replace(old, new)
+            changed.writestr(name, text)
+    assert_is_marked_up(Path("log.xlsx"))
+
+
+def test_rows_out_of_order_are_all_read():
+    path = write([[1], [2], [3]], "log.xlsx")
+    edited(path, lambda xml: re.sub('(<row r="1".*?</row>)(.*</row>)', r"\2\1", xml))
+    assert shown(path) == as_table([[1], [2], [3]])
+
+
+@pytest.mark.parametrize(("formula", "rolls"), [("=RANDARRAY(2,1,1,6,TRUE)", True), ('=OPERAND("RAND")', False)])
+def test_an_array_formula_that_rolls_again(formula, rolls, either_size):
+    with xlsxwriter.Workbook("log.xlsx") as book:
+        book.add_worksheet().write_dynamic_array_formula("A1:A2", formula, None, 3)
+    assert read_grids(Path("log.xlsx"), ReadOptions())[0].random is rolls
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".xls", ".ods"])
+def test_a_bug_is_not_blamed_on_the_file(suffix, either_size, monkeypatch):
+    def bug(*_, **__):
+        raise KeyError("a bug")
+
+    for module in (ods, xls, xlsx, large_xlsx):
+        monkeypatch.setattr(module, "as_shown", bug)
+    with pytest.raises(KeyError, match="a bug"):
+        shown(write([[datetime.date(2024, 3, 4)]], "log" + suffix))
+
+
+TRIES = 60
+
+
+def spoiled(content, pick):
+    places = [found.span() for found in re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+|<[^>]*>|\s[\w:]+="[^"]*"', content)]
+    start, end = pick.choice(places)
+    return content[:start] + pick.choice([b"", b"x", b"-1", b"0", b"1e999", b"nan", b"9" * 30, b"\xff"]) + content[end:]
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".ods", ".xls"])
+def test_damage_anywhere_gives_cells_or_a_refusal(suffix, either_size):
+    pick, path, refused = random.Random(1), Path("spoiled"), 0
+    whole = marked_up() if suffix == ".xlsx" else write([*LOG[:5], [datetime.date(2024, 3, 4)]], "log" + suffix)
+    for _ in range(TRIES):
+        if suffix == ".xls":
+            content = bytearray(whole.read_bytes())
+            for at in pick.sample(range(8, 2500), 3):
+                content[at] = pick.randrange(256)
+            path.write_bytes(content)
+        else:
+            with zipfile.ZipFile(whole) as archive, zipfile.ZipFile(path, "w") as copy:
+                hit = pick.choice([name for name in archive.namelist() if re.search("rels|content|xl/[sw]", name)])
+                for name in archive.namelist():
+                    copy.writestr(name, spoiled(archive.read(name), pick) if name == hit else archive.read(name))
+        try:
+            read_grids(path, ReadOptions())
+        except DataError:
+            refused += 1
+    assert 0 < refused < TRIES

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 
 from rollbook.errors import DataError, Problem
 from rollbook.workbooks.faults import UnreadableError
-from rollbook.workbooks.model import DAY_ZERO as DAY_ZERO
-from rollbook.workbooks.model import Workbook
-from rollbook.workbooks.model import reference as reference
+from rollbook.workbooks.model import DAY_ZERO, Workbook
 from rollbook.workbooks.opening import open_workbook, unpacked_sizes
 
 LARGEST_FILE = 50_000_000  # bytes, with any pictures

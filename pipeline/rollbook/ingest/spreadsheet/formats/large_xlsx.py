@@ -175,7 +175,7 @@ class _Chunk:
             letter = at[typed] + 4
             types[left[typed]] = np.where(self.data[letter + 1] == ord("t"), ord("r"), self.data[letter])
             closing = (self.data[at + 1] == ord("/")) | (self.data[at + 1] == ord(">"))
-            if not (styled | typed | closing).all():
+            if not (styled | typed | closing | self._spells(at + 1, b'cm="')).all():  # cm marks a spilling formula
                 raise UnusualXmlError
             left, at = left[~closing], self._next(ord('"'), at[~closing] + 5, most=12) + 1
         if not ((self.data[at] == ord(">")) | (self.data[at] == ord("/"))).all():
