@@ -17,6 +17,7 @@ from rollbook.store.schema import REVISION, VERSION_TABLE
 from tests.promises.make_release import RELEASES
 from tests.promises.test_releases import SESSIONS, holds
 from tests.store.test_backup import names_in
+from tests.store.test_engines import forbid_writing
 
 COPY = Path(f"rollbook.before-{REVISION}.db")
 DIE_AT = """
@@ -115,3 +116,13 @@ def test_erase_removes_the_copy(old_sqlite):
         book.erase(classroom="7B", student="Ben Simulated")
     assert names_in() == ["rollbook.before-0915.db", "rollbook.db"]
     assert b"Ben Simulated" not in Path(old_sqlite).read_bytes()
+
+
+def test_a_read_only_database_is_read_as_it_is(old_sqlite, monkeypatch):
+    before = Path(old_sqlite).read_bytes()
+    forbid_writing(monkeypatch)
+    with Rollbook(old_sqlite) as book:
+        assert [session for session, expected in SESSIONS.items() if not holds(book, session, expected)] == []
+        with pytest.raises(StorageError, match="is read-only"):
+            book.roll()
+    assert (names_in(), Path(old_sqlite).read_bytes()) == (["rollbook.db"], before)

@@ -431,6 +431,9 @@ class Rollbook:
         """Declare that these students share one log, with any partners they have unless `only`. One alone leaves."""
         members.set_partners(self._context, classroom, students, only=only)
 
-    def erase(self, *, classroom: str | None = None, student: str | None = None) -> None:
-        """Remove a student, or with no `student` a whole class, for good. This cannot be undone."""
-        privacy.erase(self._context, classroom, student)
+    def erase(self, *, classroom: str | None = None, student: str | None = None, finish: bool = False) -> None:
+        """Remove a student, or with no `student` a whole class, for good. This cannot be undone.
+
+        `finish` alone wipes the files, after an erasure that was cut short.
+        """
+        privacy.erase(self._context, classroom, student, finish=finish)

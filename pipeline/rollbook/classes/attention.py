@@ -33,7 +33,7 @@ def about(likeness: Likeness) -> Attention:
     }[found.kind]
     who = " and ".join(dict.fromkeys(filter(None, [kept.student, other.student])))
     both = f"{who}{': s' if who else 'S'}essions {_label(kept)} and {_label(other)} {how}."
-    if not found.sure:
+    if not likeness.is_repeat:
         return Attention("alike", (kept.id, other.id), f"{both} That may be chance, so both count for now.")
     own = other.n - found.shared if found.kind == "stretch" and found.shared <= MOST_TRIMMED else 0
     return Attention("overlap", (kept.id, other.id), f"{both} Only session {kept.id} counts for now.", max(own, 0))

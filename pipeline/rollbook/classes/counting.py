@@ -32,18 +32,29 @@ def team_of(stored: StoredSession) -> Team | None:
 
 @dataclass(frozen=True)
 class Likeness:
-    """`kept` counts. So does `other`, unless the overlap is sure."""
+    """`kept` counts. So does `other`, unless it is a repeat."""
 
     kept: StoredSession
     other: StoredSession
     overlap: Overlap
 
     @property
+    def is_repeat(self) -> bool:
+        """Partners have said that they share a log, so equal logs of theirs are one, however short."""
+        kept, other, found = self.kept, self.other, self.overlap
+        is_equal = found.kind == "whole" or (found.kind == "counts" and not (kept.ordered and other.ordered))
+        is_all = found.shared + kept.corrections + other.corrections >= max(kept.n, other.n)
+        return found.sure or (self._by_partners and is_equal and is_all)
+
+    @property
+    def _by_partners(self) -> bool:
+        return self.other.student_id not in (None, self.kept.student_id)
+
+    @property
     def needs_choice(self) -> bool:
         """Partners may each hand in their log, so long as the copy left out has nothing of its own."""
-        by_partners = self.other.student_id not in (None, self.kept.student_id)
         is_copy = self.overlap.sure and self.overlap.kind in ("whole", "counts") and not self.other.corrections
-        return not (by_partners and is_copy)
+        return not (self._by_partners and is_copy)
 
 
 class Count:
@@ -52,7 +63,7 @@ class Count:
     def __init__(self, connection: Connection, standing: Sequence[StoredSession], memo: Memo | None = None) -> None:
         self.sessions = standing
         self.likenesses = list(_Judge(connection, memo).likenesses(standing))
-        self.repeats = {each.other.id: each.kept for each in self.likenesses if each.overlap.sure}
+        self.repeats = {each.other.id: each.kept for each in self.likenesses if each.is_repeat}
         self.counted = [stored for stored in standing if stored.n and stored.id not in self.repeats]
 
     def of_team(self, whose: Team | None) -> list[StoredSession]:
@@ -135,7 +146,7 @@ class _Judge:
             # A session with no student may be anyone's in its class.
             own, in_class = (team_of(stored), stored.dice), (stored.classroom_id, stored.dice)
             found = list(self._alike(stored, own if stored.student_id else in_class))
-            if repeat := next((each for each in found if each.overlap.sure), None):
+            if repeat := next((each for each in found if each.is_repeat), None):
                 yield repeat
                 continue
             yield from found[:1] if stored.student_id else []

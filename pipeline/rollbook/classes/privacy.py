@@ -49,11 +49,14 @@ def with_pseudonyms(context: Context, sessions: Sequence[RollSession]) -> list[R
     return hidden
 
 
-def erase(context: Context, classroom: str | None, student: str | None) -> None:
+def erase(context: Context, classroom: str | None, student: str | None, *, finish: bool = False) -> None:
     if classroom is None and student is None:
-        raise UsageError("Say whom to erase, with --class, --student or both.")
+        if not finish:
+            raise UsageError("Say whom to erase, with --class, --student or both.")
+        eraser.rewrite_files(context.database)
+        return
     notes: list[str] = []
-    with context.database.changing() as connection:
+    with eraser.erasing(context.database) as connection:
         found = None if classroom is None else lookup.find_classroom(connection, classroom)
         roster = Roster(connection, found)
         going = roster.students if student is None else [roster.find(student)]
@@ -72,7 +75,6 @@ def erase(context: Context, classroom: str | None, student: str | None) -> None:
         )
     for note in notes:
         context.notify(note)
-    eraser.rewrite_files(context.database)
 
 
 def _leave_log_to_partners(connection: Connection, count: ClassCount, going: Student) -> list[str]:

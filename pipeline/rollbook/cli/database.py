@@ -52,17 +52,25 @@ def backup(book: Rollbook, terminal: Terminal, to: str) -> None:
 @click.command()
 @options.classroom
 @click.option("--student", metavar="STUDENT", help="Erase this student alone.")
+@click.option("--finish", is_flag=True, help="Wipe the files, if an erasure was cut short.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @with_book
-def erase(book: Rollbook, terminal: Terminal, classroom: str | None, student: str | None, yes: bool) -> None:
+def erase(
+    book: Rollbook, terminal: Terminal, classroom: str | None, student: str | None, finish: bool, yes: bool
+) -> None:
     """Remove a student or a class for good.
 
-    Their names and rolls are wiped from the database's files. Reports, exports and backups are not touched.
+    Their names and rolls are wiped from the database's files, and any copy kept from before an upgrade is deleted.
+    Reports, exports and backups are not touched.
 
     \b
     Example:
       rollbook erase --class 7B --student "Sample Student"
     """
+    if finish and (classroom, student) == (None, None):
+        book.erase(finish=True)
+        terminal.result(lambda: {"erased": True}, lambda: f"No erased name is left in the files of {book.location}.")
+        return
     whom = f'the student "{student}"' if student is not None else f'the whole class "{classroom}"'
     if not yes and (classroom, student) != (None, None):
         if not is_interactive():

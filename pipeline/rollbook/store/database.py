@@ -139,6 +139,9 @@ class Database:
 
         if not upgrade.is_known(revision):
             raise StorageError(f"{self} was made by a newer Rollbook, so it was left untouched. Upgrade Rollbook.")
+        if self.path and engines.is_read_only(self.path):
+            self._engine = upgrade.latest_in_memory(self._engine)
+            return
         with self._transaction(writing=True) as connection:
             upgrade.to_latest(connection)
 
