@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 import os
@@ -10,7 +11,7 @@ import pytest
 
 from rollbook import Rollbook
 from rollbook.lesson import joining
-from rollbook.web import forms, jobs, work
+from rollbook.web import forms, jobs, work, work_import
 
 LOG = "Roll,Die 1,Die 2\n1,3,4\n2,6,6\n3,1,2\n"
 
@@ -25,7 +26,40 @@ def test_an_import_shows_the_cells_that_were_read(site):
     assert outcome["sessions"][0]["outcome"] == "Stored for Ann Lee."
     (sheet,) = outcome["sheets"]
     assert sheet["cells"][1] == ["1", "3", "4"]
-    assert sheet["read"] == [[False] * 3, *[[False, True, True]] * 3]
+    meaning = {each["role"]: each["name"] for each in outcome["legend"]}
+    assert [[meaning[role] for role in row[1:]] for row in sheet["roles"]] == [["text"] * 2, *[["roll"] * 2] * 3]
+
+
+def zip_of(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return "download.zip", packed.getvalue()
+
+
+def test_a_zip_or_folder_in_the_browser_names_the_students_that_the_command_line_does(sqlite_site):
+    files = {"Ann Lee/Book1.csv": LOG, "late/Ben Cho.csv": LOG, "late/Cy Day.csv": LOG, "Di/a.jpg": "", ".x.csv": ""}
+    zipped = sqlite_site.teacher.do("/teacher/pile", file=zip_of(files))
+    dropped = sqlite_site.teacher.do("/teacher/pile", title="7B", paths="\r\n".join(f"/{name}" for name in files))
+    assert zipped["notes"] == dropped["notes"] == ["Not spreadsheets, so not read: Di/a.jpg."]
+    assert [(file["at"], file["author"]) for file in dropped["files"]] == [(0, "Ann Lee"), (1, "Ben Cho"), (2, "Cy Day")]
+    for file in zipped["files"]:
+        sent = (file["source"], base64.b64decode(file.pop("base64")))
+        sqlite_site.teacher.do("/teacher/import", class_=sqlite_site.code, file=sent, **file)
+    assert [(each.student, each.source) for each in sqlite_site.book.list_sessions()] == [
+        ("Ann Lee", "Ann Lee/Book1.csv"),
+        ("Ben Cho", "late/Ben Cho.csv"),
+        ("Cy Day", "late/Cy Day.csv"),
+    ]
+
+
+def test_zips_that_are_refused(sqlite_site, monkeypatch):
+    teacher, two = sqlite_site.teacher, zip_of({"a.csv": LOG, "b.csv": LOG})
+    assert teacher.do("/teacher/pile", file=("cut.zip", "PK"))["error"].startswith("cut.zip: This zip is damaged")
+    assert teacher.do("/teacher/pile", file=zip_of({"a.jpg": ""}))["error"].startswith("download.zip holds no")
+    monkeypatch.setattr(work_import, "MOST_PILE_BYTES", 2 * len(LOG) - 1)
+    assert "Unzip it" in teacher.do("/teacher/pile", file=two)["error"]
+    assert "Unzip it" in sqlite_site.join("Ann").do("/api/upload", file=two)["problem"]
 
 
 def test_questions_are_settled_by_sending_a_choice_back(site):
@@ -125,7 +159,7 @@ def test_the_teachers_downloads(sqlite_site, tmp_path):
     name, content = teacher.download("/teacher/marks", file=filled)
     marks, table = unzipped(content), teacher.do("/teacher/marks", file=filled[:1])["table"]
     assert name == "7B marks.zip"
-    assert table["columns"][2] == "To mark" and [row[2] for row in table["rows"]] == ["0"]
+    assert table["columns"][2] == "To mark" and [row[2] for row in table["rows"]] == ["0", "0"]
     assert len(filled) == 2 and any("Ann" in path for path in marks) and any("Ben" in path for path in marks)
 
 

@@ -69,7 +69,7 @@ def _meant_by(path: Path, named_by_file: bool, notify: Tell) -> list[HandIn]:
 def in_folder(title: str, entries: Sequence[folder.Entry], notify: Tell) -> list[HandIn]:
     """`title` is the path of the folder that holds the entries."""
     download = downloads.Download(Path(title).name, [entry.name for entry in entries if entry.is_log])
-    if documents := [entry.name.as_posix() for entry in entries if folder.is_document(entry.name)]:
+    if documents := [entry.name.as_posix() for entry in entries if folder.is_document(entry.name) and not entry.fault]:
         notify(f"Not spreadsheets, so not read: {_some(documents)}.")
     if not download.authors:
         raise RollbookError(f"{title} holds no spreadsheets. Rollbook reads xlsx, xlsm, xls, ods, csv, tsv and txt.")

@@ -1,10 +1,11 @@
 """Read files and folders into sessions, asking where a reading is in doubt. Stores nothing."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from rollbook.classes import names
-from rollbook.classes.hand_ins import HandIn, hand_ins, name_from_file
+from rollbook.classes.hand_ins import HandIn
 from rollbook.context import Context
 from rollbook.errors import ChoiceNeededError, UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
@@ -12,14 +13,18 @@ from rollbook.ingest.spreadsheet.reader import read_log
 from rollbook.ingest.spreadsheet.reading import Description, Reading
 from rollbook.rolls import RollSession
 
-__all__ = ["HandIn", "ReadFile", "hand_ins", "labelled", "name_from_file", "read_file"]
-
 
 @dataclass(frozen=True)
 class ReadFile:
     sessions: tuple[RollSession, ...]
     readings: tuple[Description, ...]  # how each session was read
     warnings: tuple[str, ...]
+
+
+def options_for(given: Mapping[str, Any], class_dice: str | None) -> ReadOptions:
+    """The reading options among an import's, as a class with these dice would have them."""
+    known = {each.name: given[each.name] for each in fields(ReadOptions) if each.name in given}
+    return ReadOptions(**known | {"usual_dice": class_dice})
 
 
 def read_file(context: Context, hand_in: HandIn, options: ReadOptions, student: str | None = None) -> ReadFile:

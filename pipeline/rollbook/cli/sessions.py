@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import click
 
 from rollbook.cli import options
 from rollbook.cli.terminal import Terminal, counted, table, with_book
+from rollbook.errors import ChoiceNeededError, RollbookError, StorageError, UsageError
 
 if TYPE_CHECKING:
     from rollbook import ImportResult, Rollbook, SessionDetails, SessionInfo
@@ -21,27 +23,63 @@ _MOST_ROLLS_SHOWN = 1000
 @options.files
 @options.classroom
 @options.storing
-@click.option("--dry-run", is_flag=True, help="Say how each file would be read, and store nothing.")
+@click.option("--dry-run", is_flag=True, help="Show each sheet with its cells' roles, and store nothing.")
 @options.reading
 @with_book
 def import_(book: Rollbook, terminal: Terminal, paths: tuple[str, ...], **flags: Any) -> None:
     """Store the rolls in spreadsheets.
 
-    Reads xlsx, xlsm, xls, ods, csv, tsv and txt. Each file is all or nothing.
+    Reads xlsx, xlsm, xls, ods, csv, tsv and txt, and folders and zips of them. Each file is all or nothing.
 
     \b
     Example:
       rollbook import hand-ins --class 7B
     """
+    if flags["dry_run"] and not terminal.as_json:
+        _show_readings(book, terminal, paths, flags)
+        return
     result = book.import_files(*paths, on_error=terminal.fail, **flags)
     lines = [line for file in result.files for line in file.lines()] + list(_import_summary(result))
     if result.sessions and not flags["dry_run"]:
         lines.append(f"The rolls are stored in {book.location}.")
-    elif result.failed and len(result.files) == 1 and "Nothing was" not in str(result.failed[0].error):
+    elif result.failed and len(result.files) == 1 and not isinstance(result.failed[0].error, ChoiceNeededError):
         terminal.say("Nothing was imported.")
     if terminal.as_json and lines:
         terminal.say("\n".join(lines))
     terminal.result(result.to_dict, lambda: lines)
+
+
+def _show_readings(book: Rollbook, terminal: Terminal, paths: tuple[str, ...], flags: dict[str, Any]) -> None:
+    """A dry run, file by file, so that each sheet stands beside what is said of it."""
+    from rollbook.classes.hand_ins import hand_ins
+    from rollbook.classes.reading import options_for
+    from rollbook.cli.marked_sheet import marked_lines
+    from rollbook.results import ImportedFile, ImportResult
+
+    class_dice = None
+    with suppress(RollbookError):  # the class may be new
+        class_dice = book.show_class(flags["classroom"]).dice if flags["classroom"] else None
+    options_for(flags, class_dice)  # a wrong flag is no file's fault
+    found = hand_ins(paths, named_by_file=bool(flags["classroom"]) and len(paths) > 1, notify=terminal.say)
+    files = []
+    for hand_in in found:
+        terminal.answers.clear()
+        given: Any = hand_in if hand_in.author else hand_in.path
+        try:
+            (file,) = book.import_files(given, **flags).files
+        except RollbookError as error:
+            if isinstance(error, StorageError) or (isinstance(error, UsageError) and len(found) == 1):
+                raise
+            terminal.fail(error)
+            file = ImportedFile(hand_in.path, error=error)
+        lines = file.lines()
+        answers = {name: value for answer in terminal.answers for name, value in answer.options.items()}
+        with suppress(RollbookError), hand_in.opened() as path:  # its error has said why it cannot be opened
+            sheets = list(marked_lines(path, options_for(flags | answers, class_dice)))
+            lines = [*(lines or [f"{hand_in.source}:"]), *sheets]
+        terminal.result(dict, lines.copy)
+        files.append(file)
+    terminal.result(dict, lambda: list(_import_summary(ImportResult(tuple(files)))))
 
 
 def _import_summary(result: ImportResult) -> Iterator[str]:

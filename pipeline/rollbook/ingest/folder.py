@@ -163,11 +163,3 @@ def _open_zip(path: Path) -> ZipFile:
 def name_within(written: str) -> PurePosixPath:
     """A path as a zip or a browser gives it, with no part that leads out of its folder."""
     return PurePosixPath(*(part for part in written.replace("\\", "/").split("/") if part.strip(".")))
-
-
-def find_logs(folder: Path) -> list[Path]:
-    return [entry.path for entry in list_folder(folder) if entry.is_log]
-
-
-def find_documents(folder: Path) -> list[Path]:
-    return [entry.path for entry in list_folder(folder) if is_document(entry.name)]

@@ -101,6 +101,8 @@ def import_options() -> dict[str, Any]:
     given = ("dice", "sheet", "range", "layout", "order", "encoding", "rolled_with")
     options: dict[str, Any] = {name: text(name) or None for name in given}
     options["sheet"] = request.form.get("sheet") or None  # a sheet's name may have spaces at its ends
+    options |= {name: request.form[name] for name in ("keep", "leave_out") if request.form.get(name)}
+    options["mend"] = request.form.getlist("mend")
     return options | {name: ticked(name) for name in ("skip_bad", "replace", "new")}
 
 

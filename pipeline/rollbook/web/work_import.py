@@ -1,20 +1,27 @@
 """Import one uploaded file, and say what was read from it, or what has to be settled first."""
 
+import base64
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from rollbook.book.rollbook import Rollbook
-from rollbook.errors import ChoiceNeededError, RollbookError, StorageError
-from rollbook.ingest.folder import find_logs
-from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.classes.hand_ins import HandIn, hand_ins, in_folder
+from rollbook.classes.reading import options_for
+from rollbook.errors import ChoiceNeededError, DataError, RollbookError, StorageError
+from rollbook.ingest.folder import Entry, alone, is_folder, is_hidden, name_within
+from rollbook.ingest.spreadsheet.preview import LEGEND, Extent, preview
 from rollbook.results import ImportedSession
 from rollbook.web.wording import NO_STORAGE
 from rollbook.web.work import Outcome, plainly
 
 MOST_STUDENT_SESSIONS = 20
 MOST_STUDENT_ROLLS = 100_000  # in one file
+MOST_PILE_BYTES = 100_000_000  # of a zip's spreadsheets, which all go back to the browser
+_ROWS = Extent(whole=130, start=20, end=10, places=60)
+_COLUMNS = Extent(whole=40, start=12, end=4, places=12)
 _SKIP_BAD = {"label": "Leave out bad rows", "options": {"skip_bad": True}}
 _OUTCOMES = {
     "added": "Stored",
@@ -24,34 +31,63 @@ _OUTCOMES = {
 }
 
 
+def unpack(_book: Rollbook, folder: Path, *, path: Path) -> Outcome:
+    """A zip's hand-ins. The browser keeps them, and sends each as it does a dropped file."""
+    notes: list[str] = []
+    files, size = [], 0
+    for hand_in in hand_ins([path], notify=notes.append):
+        file = {"source": hand_in.source, "author": hand_in.author or ""}
+        try:
+            with hand_in.opened() as opened:
+                if (size := size + opened.stat().st_size) > MOST_PILE_BYTES:
+                    limit = f"{MOST_PILE_BYTES / 1e6:g} MB"
+                    raise RollbookError(f"Its spreadsheets come to more than {limit}. Unzip it, and drop the folder.")
+                files.append(file | {"base64": base64.b64encode(opened.read_bytes()).decode()})
+        except DataError as error:
+            notes.append(plainly(error, folder))
+    return {"files": files, "notes": notes} if files else {"error": "\n".join(notes)}
+
+
+def choose_in_folder(_book: Rollbook, _folder: Path, *, title: str, paths: Sequence[str]) -> Outcome:
+    """Which of a dropped folder's files to send, each by its place in `paths`."""
+    notes: list[str] = []
+    places = {name: at for at, name in enumerate(map(name_within, paths)) if name.parts and not is_hidden(name)}
+    chosen = in_folder(title, [Entry(Path(name), name) for name in sorted(places)], notes.append)
+    files = [{"source": each.source, "author": each.author, "at": places[each.entry.name]} for each in chosen]
+    return {"files": files, "notes": notes}
+
+
 def import_upload(
     book: Rollbook,
     folder: Path,
     *,
     path: Path,
     options: dict[str, Any],
-    in_a_pile: bool = False,
+    source: str | None = None,
+    author: str | None = None,
     room: int | None = None,
 ) -> Outcome:
-    """In a pile of hand-ins, a file's name can name its student. `room` is how many sessions a student may add."""
-    stored: Sequence[ImportedSession] = ()
+    """A file from a pile has a `source` there, and an `author`. `room` is how many sessions a student may add."""
+    if is_folder(path):
+        return {"problem": f"{path.name}: This is a zip. Unzip it, and upload the spreadsheet that is inside."}
+    given: Any = HandIn(alone(path), source or path.name, author) if author else path
     try:
         if room is not None:
             _check_size(book, path, options, room)
-        (file,) = book.import_files(path.parent if in_a_pile and find_logs(path.parent) else path, **options).files
-        stored = file.sessions
+        (file,) = book.import_files(given, **options).files
         outcome: Outcome = {
-            "sessions": [_describe(session) for session in stored],
+            "sessions": [_describe(session, folder) for session in file.sessions],
             "notes": [plainly(warning, folder) for warning in file.warnings],
         }
     except ChoiceNeededError as doubt:
         choices = [{"label": choice.label, "options": dict(choice.options)} for choice in doubt.choices]
         outcome = {"question": plainly(doubt.question, folder), "choices": choices}
     except StorageError as error:
-        return {"problem": plainly(error, folder) if room is None else NO_STORAGE}
+        return {"problem": plainly(error, folder) if room is None else NO_STORAGE, "may_pass": True}
     except RollbookError as error:
-        outcome = {"problem": plainly(error, folder), "choices": [_SKIP_BAD] if "--skip-bad" in str(error) else []}
-    return outcome | {"sheets": _cells(path, options, stored)}
+        skippable = isinstance(error, DataError) and error.skippable
+        outcome = {"problem": plainly(error, folder), "choices": [_SKIP_BAD] if skippable else []}
+    return outcome | _marked(book, path, options)
 
 
 def _check_size(book: Rollbook, path: Path, options: dict[str, Any], room: int) -> None:
@@ -63,23 +99,23 @@ def _check_size(book: Rollbook, path: Path, options: dict[str, Any], room: int) 
         )
 
 
-def _describe(session: ImportedSession) -> dict[str, object]:
+def _describe(session: ImportedSession, folder: Path) -> dict[str, object]:
     info = session.info
     whose = f" for {info.student}" if info.student else ""
-    return {"id": info.id, "outcome": f"{_OUTCOMES[session.status]}{whose}.", "reading": session.reading}
+    outcome = f"{_OUTCOMES[session.status]}{whose}."
+    return {"id": info.id, "outcome": outcome, "reading": plainly(session.reading, folder)}
 
 
-def _cells(path: Path, options: dict[str, Any], stored: Sequence[ImportedSession]) -> list[dict[str, Any]]:
-    """The corner of each sheet, with the cells that were read marked."""
-    from rollbook.ingest.spreadsheet.preview import covers, preview
-
+def _marked(book: Rollbook, path: Path, options: dict[str, Any]) -> Outcome:
+    class_dice = None
+    with suppress(RollbookError):
+        class_dice = book.show_class(options["classroom"]).dice if options.get("classroom") else None
     try:
-        sheets = preview(path, ReadOptions(sheet=options.get("sheet"), encoding=options.get("encoding")))
+        sheets = preview(path, options_for(options, class_dice), _ROWS, _COLUMNS)
     except RollbookError:  # the import has said why already
-        return []
-    marked = []
-    for sheet in sheets:
-        ranges = [session.range for session in stored if session.range and session.sheet in (None, sheet.name)]
-        read = [[any(covers(cells, row, letter) for cells in ranges) for letter in sheet.columns] for row in sheet.rows]
-        marked.append(asdict(sheet) | {"read": read})
-    return marked
+        return {"sheets": []}
+    legend = [
+        {"role": role.value, "name": role.name.lower(), "mark": mark, "meaning": meaning}
+        for role, (mark, meaning) in LEGEND.items()
+    ]
+    return {"sheets": list(map(asdict, sheets)), "legend": legend}

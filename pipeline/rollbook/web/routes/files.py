@@ -8,14 +8,18 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
+from rollbook.classes.hand_ins import name_from_file
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
 from rollbook.games.catalog import builtin_games
+from rollbook.ingest.folder import MOST_ZIP_ENTRIES, name_within
 from rollbook.web import forms, work
 from rollbook.web.routes import roster
 from rollbook.web.routes.classes import class_name
 from rollbook.web.services import services
-from rollbook.web.work_import import import_upload
+from rollbook.web.work_import import choose_in_folder, import_upload, unpack
+
+_LONGEST_SOURCE = 1000
 
 routes = Blueprint("files", __name__)
 routes.register_blueprint(roster.routes)
@@ -38,8 +42,27 @@ def job(path: str) -> Callable[[Callable[[Path], work.Task]], None]:
 def import_file(folder: Path) -> work.Task:
     classroom = _classroom()
     whose = {"classroom": classroom, "student": forms.text("student") or None, "match": request.form.getlist("match")}
-    path, in_a_pile = forms.save_one_upload("file", folder), bool(classroom) and forms.ticked("several")
-    return partial(import_upload, path=path, options=forms.import_options() | whose, in_a_pile=in_a_pile)
+    path = forms.save_one_upload("file", folder)
+    # In a pile of hand-ins, a file's name or its folder can name its student.
+    author = forms.text("author") or (path.stem if classroom and forms.ticked("several") else "")
+    source = name_within(forms.text("source")[-_LONGEST_SOURCE:])
+    return partial(
+        import_upload,
+        path=path,
+        options=forms.import_options() | whose,
+        source=source.as_posix() if source.parts else None,
+        author=name_from_file(author) if author else None,
+    )
+
+
+@job("/pile")
+def pile(folder: Path) -> work.Task:
+    if forms.uploaded("file"):
+        return partial(unpack, path=forms.save_one_upload("file", folder))
+    paths = request.form.get("paths", "").replace("\r", "").split("\n")
+    if len(paths) > MOST_ZIP_ENTRIES:
+        raise UsageError(f"This folder holds more than {MOST_ZIP_ENTRIES:,} files. Drop one class's folder.")
+    return partial(choose_in_folder, title=forms.text("title"), paths=[path[-_LONGEST_SOURCE:] for path in paths])
 
 
 @job("/reports")

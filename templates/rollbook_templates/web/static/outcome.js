@@ -45,7 +45,7 @@ export async function showJob(holder, address, options) {
   showOutcome(holder, await runJob(address, options, (text) => showProgress(holder, text)));
 }
 
-function decoded(base64) {
+export function decoded(base64) {
   const text = atob(base64);
   return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
 }
