@@ -42,7 +42,11 @@ def test_a_zip_or_folder_in_the_browser_names_the_students_that_the_command_line
     zipped = sqlite_site.teacher.do("/teacher/pile", file=zip_of(files))
     dropped = sqlite_site.teacher.do("/teacher/pile", title="7B", paths="\r\n".join(f"/{name}" for name in files))
     assert zipped["notes"] == dropped["notes"] == ["Not spreadsheets, so not read: Di/a.jpg."]
-    assert [(file["at"], file["author"]) for file in dropped["files"]] == [(0, "Ann Lee"), (1, "Ben Cho"), (2, "Cy Day")]
+    assert [(file["at"], file["author"]) for file in dropped["files"]] == [
+        (0, "Ann Lee"),
+        (1, "Ben Cho"),
+        (2, "Cy Day"),
+    ]
     for file in zipped["files"]:
         sent = (file["source"], base64.b64decode(file.pop("base64")))
         sqlite_site.teacher.do("/teacher/import", class_=sqlite_site.code, file=sent, **file)

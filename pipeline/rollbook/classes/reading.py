@@ -24,7 +24,7 @@ class ReadFile:
 def options_for(given: Mapping[str, Any], class_dice: str | None) -> ReadOptions:
     """The reading options among an import's, as a class with these dice would have them."""
     known = {each.name: given[each.name] for each in fields(ReadOptions) if each.name in given}
-    return ReadOptions(**known | {"usual_dice": class_dice})
+    return replace(ReadOptions(**known), usual_dice=class_dice)
 
 
 def read_file(context: Context, hand_in: HandIn, options: ReadOptions, student: str | None = None) -> ReadFile:

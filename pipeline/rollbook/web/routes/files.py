@@ -101,7 +101,13 @@ def screen(_folder: Path) -> work.Task:
 @job("/worksheets")
 def worksheets(_folder: Path) -> work.Task:
     classroom = class_name(forms.text("class"))
-    return partial(work.write_files, method="worksheet", title=f"{classroom} worksheets", sources=[classroom])
+    options: dict[str, Any] = {
+        "formats": ["xlsx", forms.text("format") or "html"],
+        "paper": forms.text("paper") or "a4",
+    }
+    return partial(
+        work.write_files, method="worksheet", title=f"{classroom} worksheets", sources=[classroom], **options
+    )
 
 
 @job("/marks")
