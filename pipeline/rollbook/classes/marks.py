@@ -143,18 +143,19 @@ def _keep_versions(
             new.append(_add(connection, script, known))
 
     before = [each for each in known if not each.superseded]
-    if any(not each.is_blank for each in before):
+    is_choice = alone and not new
+    if not all(each.is_blank for each in before):  # the blank worksheets are easily checked by mistake
         seen += [replace(each, superseded=True) for each in new if each.is_blank]
-        chosen_alone, new = alone and not new, [each for each in new if not each.is_blank]
+        new = [each for each in new if not each.is_blank]
+    if is_choice:
+        after = seen
     else:
-        chosen_alone = alone
-    after = [*new, *(each for each in seen if chosen_alone or not each.superseded)] if new or chosen_alone else before
+        after = [*new, *(each for each in seen if not each.superseded)] if new else before
     _let_count(connection, after, [*known, *seen, *new])
 
     counting = {each.id for each in after}
     if replaced := [each for each in before if each.id not in counting and not each.is_blank]:
-        was, now = (listed(_marks_for_boxes(each) for each in scripts) for scripts in (replaced, after))
-        yield f"{_files(after)} replaces an earlier version. Marks for the boxes go from {was} to {now}."
+        yield _replacement(replaced, after)
     for script in seen:
         if script.id not in counting and not any(each.id in counting for each in [*seen, *new]):
             what = "is blank" if script.is_blank else "has been replaced"
@@ -206,6 +207,16 @@ def _versions(connection: Connection, classroom: Classroom, student_id: int | No
         )
         for row, answers in marks.of_class(connection, classroom.id, student_id)
     ]
+
+
+def _replacement(old: Sequence[Script], new: Sequence[Script]) -> str:
+    was, now = (listed(_marks_for_boxes(each) for each in scripts) for scripts in (old, new))
+    boxes = f"stay at {now}" if was == now else f"go from {was} to {now}"
+    had, has = (
+        {answer.question for each in scripts for answer in each.answers if answer.is_touched} for scripts in (old, new)
+    )
+    dropped = f" Your marking of {counted(len(had - has), 'changed answer')} no longer counts." if had - has else ""
+    return f"{_files(new)} replaces an earlier version. Marks for the boxes {boxes}.{dropped}"
 
 
 def _marks_for_boxes(script: Script) -> int:

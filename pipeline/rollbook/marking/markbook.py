@@ -104,7 +104,7 @@ class Markbook:
         if unread := sum(answer.is_waiting for answer in boxes):
             yield f"{counted(unread, 'answer')} could not be read, and may earn more marks."
         if changed := sum(answer.is_waiting for answer in self.changed_answers(script)):
-            yield f"{counted(changed, 'answer')} changed after you marked, and must be marked again."
+            yield f"{counted(changed, 'answer')} changed, and must be marked again."
 
     def _awaited(self, member: Member, topic: str | None) -> GradebookRow:
         handed_in = {script.owner.student_id for script in self.scripts if topic in (None, script.topic)}

@@ -52,13 +52,16 @@ function goTo(node) {
   node.scrollIntoView({ block: node.offsetHeight > innerHeight / 2 ? "start" : "center" });
 }
 
-const moveOn = (card) => goTo(card.nextElementSibling ?? byId("onward"));
+// While working through what is left, pass over what has a mark, or the next key would change it.
+function moveOn(card, toWaiting = false) {
+  goTo(cards.slice(cards.indexOf(card) + 1).find((next) => !toWaiting || next.matches(".waiting")) ?? byId("onward"));
+}
 
 // Returns false for a key that is not ours.
 function press(card, { key, target, repeat, isComposing }) {
   if (target.matches("input")) {
     if (isComposing || !["Enter", "Escape"].includes(key)) return false;
-    return key === "Enter" && !card.matches(".waiting") ? moveOn(card) : goTo(card);
+    return key === "Enter" && !card.matches(".waiting") ? moveOn(card, true) : goTo(card);
   }
   if (key === "ArrowDown") return moveOn(card);
   if (key === "ArrowUp") return goTo(card.previousElementSibling ?? card);
@@ -66,8 +69,9 @@ function press(card, { key, target, repeat, isComposing }) {
   if (key === "Delete" || key === "Backspace") return give(card, null);
   if (!buttonsOf(card).some((button) => button.value === key)) return false;
   if (repeat) return; // a key held down would mark the whole class
+  const wasWaiting = card.matches(".waiting");
   give(card, Number(key));
-  moveOn(card);
+  moveOn(card, wasWaiting);
 }
 
 function startMarking() {
