@@ -147,10 +147,9 @@ def _keep_versions(
     if not all(each.is_blank for each in before):  # the blank worksheets are easily checked by mistake
         seen += [replace(each, superseded=True) for each in new if each.is_blank]
         new = [each for each in new if not each.is_blank]
-    if is_choice:
-        after = seen
-    else:
-        after = [*new, *(each for each in seen if not each.superseded)] if new else before
+    after = seen if is_choice else before
+    if new:
+        after = [*new, *(each for each in seen if not each.superseded)]
     _let_count(connection, after, [*known, *seen, *new])
 
     counting = {each.id for each in after}

@@ -17,7 +17,11 @@ def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
     rows = experiment.rows
     terms = [Row([row.label, _term(paper, row)]) for row in rows]
     total = paper.calculate(
-        "chi_square", "χ²", rounding.TWO_PLACES, total_of(*(f"term_{row.key}" for row in rows)), how="Add up the column."
+        "chi_square",
+        "χ²",
+        rounding.TWO_PLACES,
+        total_of(*(f"term_{row.key}" for row in rows)),
+        how="Add up the column.",
     )
     columns = [Column(experiment.word.capitalize()), Column("(O − E)² / E")]
     return {
