@@ -80,7 +80,7 @@ class Download:
             return log.stem
         # `Ann Lee/Dice lab/Book1`: the inner folder is the assignment's.
         everyone_has_it = len(self._folder_names) == 1 < len(self._in_subfolder)
-        is_assignment = len(log.parts) > 2 and (everyone_has_it or _is_title(log.parent.name))
+        is_assignment = len(log.parts) > 2 and (everyone_has_it or is_title(log.parent.name))
         return log.parts[-3] if is_assignment else log.parent.name
 
 
@@ -119,11 +119,11 @@ def without_title(file_name: str) -> str:
     A part goes only if every word of it is a title's. Cutting at the dash alone would make one student of
     `Fun with cubes - Ann` and `Fun with cubes - Ben`.
     """
-    rest = [part for part in re.split(" [-\u2013] ", file_name) if not _is_title(part)]
+    rest = [part for part in re.split(" [-\u2013] ", file_name) if not is_title(part)]
     return rest[0] if len(rest) == 1 and len(rest[0].split()) > 1 else file_name
 
 
-def _is_title(text: str) -> bool:
+def is_title(text: str) -> bool:
     telling = [word for word in names.words(text) if not _TITLE_FILLER.fullmatch(word)]
     return bool(telling) and all(map(_TITLE_WORD.fullmatch, telling))
 

@@ -32,7 +32,7 @@ def person_in(file_name: str) -> str | None:
     if downloads.sender(file_name):
         return file_name
     words = [word for word in _COPY_MARK.sub("", file_name).split() if word not in ("-", "–")]
-    rest = [word for word in words if not downloads._is_title(word)]
+    rest = [word for word in words if not downloads.is_title(word)]
     plain = names.words(" ".join(rest))
     if not 1 <= len(rest) <= 4 or not all(word.isalpha() and not _NO_NAME.fullmatch(word) for word in plain):
         return None

@@ -61,6 +61,8 @@ def _show_readings(book: Rollbook, terminal: Terminal, paths: tuple[str, ...], f
         class_dice = book.show_class(flags["classroom"]).dice if flags["classroom"] else None
     options_for(flags, class_dice)  # a wrong flag is no file's fault
     found = hand_ins(paths, named_by_file=bool(flags["classroom"]) and len(paths) > 1, notify=terminal.say)
+    if flags["mend"] and len(found) > 1:
+        raise UsageError("--mend is for one file. Import that file alone.")
     files = []
     for hand_in in found:
         terminal.answers.clear()
@@ -177,6 +179,7 @@ def _details(details: SessionDetails) -> Iterator[str]:
 @click.option("--roll", type=int, metavar="NUMBER", help="The roll to change, as `show` numbers it.")
 @click.option("--to", metavar="ROLL", help='Its right faces, such as "3 4", or its total.')
 @click.option("--remove", is_flag=True, help="Remove that roll.")
+@click.option("--add", metavar="ROLL", help="A missing roll. It goes last, or takes the number given by --roll.")
 @click.option("--total", type=int, help="In a tally: the total whose count is wrong.")
 @click.option("--count", type=int, help="Its right count.")
 @click.option("--revert", type=int, metavar="CORRECTION", help="Put back what a correction changed.")

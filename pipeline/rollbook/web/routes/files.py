@@ -75,7 +75,8 @@ def reports(folder: Path) -> work.Task:
         formats=forms.formats(),
         level=forms.text("level") or None,
         game=forms.game(folder) or None,
-        hypotheses=forms.text("hypotheses").split(),
+        paper=forms.text("paper") or "a4",
+        hypotheses=[each.strip() for each in ";".join(request.form.getlist("hypotheses")).split(";") if each.strip()],
         players=1 if players is None else players,
         per_point=forms.text("per_point") or None,
         penalty=forms.text("penalty") or None,
@@ -128,7 +129,7 @@ def theory(_folder: Path) -> work.Task:
     subject = forms.text("subject").lower()
     # The book would take anything else for a path.
     subject = subject if subject in builtin_games() else str(Dice.parse(subject))
-    return partial(work.write_theory, subject=subject, formats=forms.formats())
+    return partial(work.write_theory, subject=subject, formats=forms.formats(), paper=forms.text("paper") or "a4")
 
 
 @job("/backup")

@@ -207,6 +207,7 @@ export class Upload extends Card {
     const unnamed = (text) => text.replaceAll(`${this.source || this.file.name}: `, "").replaceAll(`${this.source || this.file.name}, `, ""); // the card's heading names it
     if (sessions) {
       this.setState("stored");
+      this.part("[data-do=dismiss]").textContent = "Keep it as it was stored"; // if reading it again brings a doubt
       this.outcome.replaceChildren(...sessions.map((session) => this.describe(session)), noteList(notes.map(unnamed)));
     } else {
       this.setState(question ? "question" : "problem", "dismiss", mayPass && "retry", Object.keys(this.answers).length && "restart");
