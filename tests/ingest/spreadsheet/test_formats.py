@@ -242,7 +242,7 @@ def as_table(rows):
     return {(r, c): str(text) for r, row in enumerate(rows, 1) for c, text in enumerate(row, 1) if text != ""}
 
 
-TYPED = ["", "0", "7", "01", "00", "1.000", "5.6", "3.", "+4", "1e3", "NA", "1234567890123", "Zoë Simulated", 'a "b"']
+TYPED = ["", "0", "7", "01", "00", "1.000", "5.6", "3.", "+4", "1e3", "NA", "123456789", "Zoë Simulated", 'a "b"']
 
 
 @given(
@@ -260,6 +260,7 @@ def test_ragged_text_gives_every_cell_as_it_was_typed(rows, separator, chunk):
 
 BODIES = {
     "faces in a cell": [["Roll", "Dice"], *([at, f"{a},{b}"] for at, (a, b) in enumerate(FACES, 1))],
+    "no heading": [[at, f"{a}, {b}"] for at, (a, b) in enumerate(FACES, 1)],
     "four faces in a cell": [["Roll", "Dice"], *([at, f"{a},{b},{b},1"] for at, (a, b) in enumerate(FACES, 1))],
     "decimal commas": [["Sum", "Count", "Share"], *([total, 9, f"0,{total}"] for total in range(2, 13))],
     "tally marks": [["Face", "Tally"], *([face, "|||| |||| ||"] for face in range(1, 7))],

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rollbook.decoding import decoded
 from rollbook.ingest.spreadsheet.cells.grid import Grid
-from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, whole_numbers
+from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, one_ahead, whole_numbers
 from rollbook.ingest.spreadsheet.formats.typed_lines import with_separators
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from rollbook.workbooks.faults import UnreadableError, check_limit
@@ -20,12 +20,13 @@ from rollbook.workbooks.faults import UnreadableError, check_limit
 _SEPARATORS = "\t;,|"
 _SAMPLE, _SAMPLE_LINES = 64_000, 100
 _CHUNK = 100_000  # cells
-_WIDTH = 10  # bytes of a cell that are enough to tell a whole number
+_WIDTH = 8  # bytes; a cell that fills them may be longer, and is read again as text
 _ROW_END, _UNUSED = "\x1e", "\x1f"
 _LAST_CELL = '."'  # added to close any quotation mark that is still open
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-# Tally marks, and three or more faces between other separators, would mislead the sniffer.
-_ONE_CELL = re.compile(r"(?:\|\||(?<![^\t;,\n])\|)[| ]*(?![^\t;,\n])|(?<=[\t;])\d+(?:, ?\d+){2,}(?![^\t;\n])")
+# Tally marks, and a list of faces between other separators, would mislead the sniffer.
+_TALLY_MARKS = r"(?:\|\||(?<![^\t;,\n])\|)[| ]*(?![^\t;,\n])"
+_FACES = r"(?<=[\t;])\d+(?:(?:, \d+)+|(?:,\d+){2,})(?![^\t;\n])"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[^\w\n]*(?=\n)', re.IGNORECASE)
 
 
@@ -44,7 +45,10 @@ def read_delimited(content: bytes, file: str, encoding: str | None, progress: Ca
 
 
 def _check_size(content: bytes) -> None:
-    rows, marks = content.count(b"\n"), max(map(content.count, _SEPARATORS.encode()))
+    rows, marks = (
+        content.count(b"\n"),
+        max(content.count(mark) if mark in content else 0 for mark in _SEPARATORS.encode()),
+    )
     check_limit(rows, MOST_ROWS, "rows")
     check_limit(rows + marks, MOST_CELLS, "cells")
     check_limit(marks // (rows + 1), MOST_COLUMNS, "columns")
@@ -61,13 +65,13 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, bool]:
     if _BINARY.search(text, 0, _SAMPLE):
         raise UnreadableError("This is not a spreadsheet, nor text that Rollbook can read.", mend)
     for old, new in [("\r\n", "\n"), ("\r", "\n"), *((mark, "\ufffd") for mark in ("\0", _ROW_END, _UNUSED))]:
-        text = text.replace(old, new)
+        text = text.replace(old, new) if old[0] in text else text
     return text.removeprefix("\ufeff").removesuffix("\x1a"), match is not None and match.encoding == "cp1252"
 
 
 def _sniff(text: str) -> str:
     sample = "\n".join(line[:500] for line in text[:_SAMPLE].split("\n")[:_SAMPLE_LINES])
-    sample = _ONE_CELL.sub("x", sample)
+    sample = re.sub(f"{_TALLY_MARKS}|{_FACES}", "x", sample)
     if set(_SEPARATORS).intersection(sample) <= {","}:
         return ","
     from clevercsv import Sniffer
@@ -85,23 +89,24 @@ def _add_cells(builder: GridBuilder, text: str, separator: str, progress: Callab
     column = (separator + text.replace("\n", line_end) + line_end + _LAST_CELL).encode(errors="replace")
     as_texts = enumerate(_chunks(column, separator, object))  # read only as far as there are words
     row, last_end = 1, 0  # the row being read, and where the one before it ended, counted from this chunk's start
-    for number, cells in enumerate(_chunks(column, separator, f"S{_WIDTH}")):
-        data, starts = cells.view(np.uint8), np.arange(len(cells)) * _WIDTH
-        numbers = whole_numbers(data, starts, starts + np.strings.str_len(cells))
-        is_end, places = data[::_WIDTH] == ord(_ROW_END), np.arange(len(cells), dtype=np.int32)
-        rows = row + np.cumsum(is_end, dtype=np.int32)
-        ends = np.maximum.accumulate(np.where(is_end, places, np.int32(last_end)))
-        filled = ~is_end & (data[::_WIDTH] > 0) & (cells != _LAST_CELL.encode())
-        ids, no = np.zeros(len(cells), np.int32), np.zeros(len(cells), bool)
-        words = np.flatnonzero(np.isnan(numbers) & filled)
-        if len(words):
-            which, texts = pd.factorize(next(chunk for at, chunk in as_texts if at == number)[words])
+    for number, cells in enumerate(one_ahead(_chunks(column, separator, f"S{_WIDTH}"))):
+        data = cells.view(np.uint8)
+        is_end = data[::_WIDTH] == ord(_ROW_END)
+        ends = np.concatenate([[last_end], np.flatnonzero(is_end)], dtype=np.int32)
+        filled = np.flatnonzero(~is_end & (data[::_WIDTH] > 0))
+        down = np.cumsum(is_end, dtype=np.int32)[filled]
+        lengths = np.strings.str_len(cells[filled]) % _WIDTH
+        numbers = whole_numbers(data, starts := filled * _WIDTH, starts + lengths)
+        ids, no = np.zeros(len(filled), np.int32), np.zeros(len(filled), bool)
+        words = np.flatnonzero(np.isnan(numbers))
+        if len(words := words[cells[filled[words]] != _LAST_CELL.encode()]):
+            which, texts = pd.factorize(next(chunk for at, chunk in as_texts if at == number)[filled[words]])
             for at in (at for at, found in enumerate(texts) if _ROW_END in found):
-                texts[at] = _with_line_breaks(texts[at], separator, rows[words[which == at][0]])
+                texts[at] = _with_line_breaks(texts[at], separator, row + down[words[which == at][0]])
             ids[words] = np.array(builder.text_ids(texts))[which]
-        builder.add(Batch(rows, places - ends, numbers, ids, no, no))
-        row, last_end = int(rows[-1]), int(ends[-1]) - len(cells)
-        progress(int(rows.max(initial=0, where=filled)))
+        builder.add(Batch(row + down, filled.astype(np.int32) - ends[down], numbers, ids, no, no))
+        progress(row + int(down.max(initial=0)))
+        row, last_end = row + len(ends) - 1, int(ends[-1]) - len(cells)
 
 
 def _chunks(column: bytes, separator: str, dtype: Any) -> Iterator[NDArray[Any]]:
@@ -115,6 +120,7 @@ def _chunks(column: bytes, separator: str, dtype: Any) -> Iterator[NDArray[Any]]
         skip_blank_lines=False,
         skipinitialspace=b' "' in column,
         chunksize=_CHUNK,
+        low_memory=False,
     ) as chunks:
         yield from (np.ascontiguousarray(chunk["cell"], dtype) for chunk in chunks)
 

@@ -6,7 +6,6 @@ This reads XML as spreadsheet programs spell it. Any other spelling raises `Unus
 import html
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 
 import numpy as np
@@ -19,6 +18,7 @@ from rollbook.ingest.spreadsheet.formats.builder import (
     Bytes,
     GridBuilder,
     as_text,
+    one_ahead,
     whole_numbers,
 )
 from rollbook.ingest.spreadsheet.limits import MOST_ROWS
@@ -44,18 +44,14 @@ class Scanner:
     def scan(self, builder: GridBuilder, progress: Callable[[int], None]) -> Grid:
         part = self.book.sheet_parts[str(builder.sheet)]
         self._refuse_too_many_rows(part)
-        chunks = _whole_rows(self.book.package.blocks(part, _CHUNK))
-        with ThreadPoolExecutor(1) as unpacker:  # unpacks the next chunk on another core, while this one is read
-            coming = unpacker.submit(next, chunks, None)
-            while (chunk := coming.result()) is not None:
-                coming = unpacker.submit(next, chunks, None)
-                if b'hidden="1' in chunk or b'hidden="t' in chunk:
-                    builder.hidden_rows += map(int, _HIDDEN_ROW.findall(chunk))
-                batch = _Chunk(chunk + _PADDING, self, builder).cells()
-                if batch.formulas.any() and not builder.random and b"RAND" in chunk.upper():
-                    builder.random = bool(RANDOM_FORMULA.search(chunk.decode(errors="replace")))
-                builder.add(batch)
-                progress(int(batch.rows.max(initial=0)))
+        for chunk in one_ahead(_whole_rows(self.book.package.blocks(part, _CHUNK))):
+            if b'hidden="1' in chunk or b'hidden="t' in chunk:
+                builder.hidden_rows += map(int, _HIDDEN_ROW.findall(chunk))
+            batch = _Chunk(chunk + _PADDING, self, builder).cells()
+            if batch.formulas.any() and not builder.random and b"RAND" in chunk.upper():
+                builder.random = bool(RANDOM_FORMULA.search(chunk.decode(errors="replace")))
+            builder.add(batch)
+            progress(int(batch.rows.max(initial=0)))
         return builder.build()
 
     def _refuse_too_many_rows(self, part: str) -> None:

@@ -16,7 +16,7 @@ from rollbook.workbooks.model import Sheet
 from rollbook.workbooks.opening import open_workbook, unpacked_sizes
 from rollbook.workbooks.xlsx import UnsupportedError, Xlsx
 
-LARGE_XLSX = 2_000_000  # bytes of sheets' XML, which openpyxl reads in about a second
+LARGE_XLSX = 1_000_000  # bytes of sheets' XML: about 30,000 cells, which openpyxl reads in a second
 _MOST_TEXT_BYTES = 150_000_000
 _BATCH = 50_000
 _ANY_ROW = 2**31 - 1
