@@ -7,7 +7,6 @@ import openpyxl
 import pytest
 
 from rollbook.document import Bars, Blank, Cell, Chart, Column, Document, Number, Paragraph, Ratio, Row, Table
-from rollbook.render.excel import workbook
 from rollbook.render.excel.styles import stored
 from rollbook.render.formats import render
 from tests.programs import convert_with_libreoffice
@@ -73,9 +72,7 @@ def test_a_fraction_over_a_fixed_number_turns_to_a_decimal_if_that_number_change
     assert "*8-ROUND(" in rules.rules[0].formula[0]
 
 
-@pytest.mark.parametrize("in_memory", [True, False])
-def test_names_stay_text(in_memory, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_CELLS_IN_MEMORY", 100 if in_memory else 0)
+def test_names_stay_text():
     names = [*AWKWARD_NAMES, "{=1+1}", "http://example.invalid", "<r>&</r>", "=Data!$A$1"]
     table = Table([Column("Name")], [Row([name]) for name in names])
     chart = Chart(names, [Bars("Data!$A$1", range(len(names)))], "x", "y", "alt")
@@ -126,9 +123,7 @@ def test_a_page_never_starts_inside_a_figure():
     assert set(starts) == {"Figure 2. Days as bars"}
 
 
-def test_large_data_is_written_whole(monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_CELLS_IN_MEMORY", 10)
-    monkeypatch.setattr("rollbook.render.excel.data.ROWS_AT_A_TIME", 7)
+def test_data_is_written_whole():
     cups = np.arange(100, 130)
     book = opened(Document("Title", [tally(), bar_chart(), log(cups - 1, cups * 0 + 1, cups)]), data_only=True)
     assert [row[3] for row in book["Data"].values] == ["Cups", *cups]
