@@ -1,4 +1,4 @@
-"""HTML and Excel reports for every student, beside a script that uses pandas and pyplot."""
+"""Reports for every student, in HTML and Excel and then in PDF, beside a script that uses pandas and pyplot."""
 
 import argparse
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import BASELINES, ROLLBOOK, WORK, measure, print_table
+from benchmarks.measure import BASELINES, ROLLBOOK, WORK, Measurement, measure, print_table
 
 ROLLS_EACH = 100
 TARGETS = {1: "0.67×", 30: "3×", 300: "8×"}
@@ -21,26 +21,32 @@ def class_log(students: int) -> Path:
     return path
 
 
+def write_reports(log: Path, students: int, formats: list[str], folder: Path) -> Measurement:
+    """The time includes importing the log into a new database, the class report, the packet and the index."""
+    flags = ["--game", "craps", "--format", ",".join(formats), "--db", folder / "class.db", "--out", folder]
+    measured = measure([*ROLLBOOK, "report", log, *flags])
+    for format in formats:
+        if (found := len(list(folder.rglob(f"Student *.{format}")))) != students:
+            sys.exit(f"Expected {students} {format} files for students, but found {found}.")
+    return measured
+
+
 def compare(students: int) -> list[str]:
-    """Rollbook's time includes importing the log into a new database, the class report, the packet and the index."""
     log, folder = class_log(students), WORK / "reports"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    ours = measure([*ROLLBOOK, "report", log, "--game", "craps", "--db", folder / "class.db", "--out", folder / "ours"])
+    ours = write_reports(log, students, ["html", "xlsx"], folder / "usual")
     theirs = measure([sys.executable, BASELINES / "reports_with_pyplot.py", log, folder / "baseline"])
-    reports = len([path for path in (folder / "ours").rglob("Student *") if path.suffix in (".html", ".xlsx")])
-    if reports != 2 * students:
-        sys.exit(f"Expected {2 * students} files for students, but found {reports}.")
+    pdf = write_reports(log, students, ["pdf"], folder / "pdf")
     shutil.rmtree(folder)
-    return [
-        f"{students:,}",
-        f"{theirs.seconds:.1f} s",
-        f"{ours.seconds:.1f} s",
-        f"{theirs.seconds / ours.seconds:.2f}×",
-        TARGETS[students],
-        f"{theirs.megabytes:.0f} MB",
-        f"{ours.megabytes:.0f} MB",
-    ]
+
+    def cost(run: Measurement) -> str:
+        return f"{run.seconds:.1f} s, {run.megabytes:.0f} MB"
+
+    def speed(run: Measurement) -> str:
+        return f"{theirs.seconds / run.seconds:.2f}×"
+
+    return [f"{students:,}", cost(theirs), cost(ours), speed(ours), TARGETS[students], cost(pdf), speed(pdf)]
 
 
 def main() -> None:
@@ -48,8 +54,8 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="leave out the class of 300")
     sizes = [1, 30] if parser.parse_args().quick else list(TARGETS)
     WORK.mkdir(exist_ok=True)
-    header = ["Students", "Baseline", "Rollbook", "Speed", "Target", "Baseline's memory", "Rollbook's memory"]
-    print_table("Craps reports in HTML and Excel, 100 rolls each", header, map(compare, sizes))
+    header = ["Students", "Baseline", "HTML and Excel", "Speed", "Target", "PDF", "Speed"]
+    print_table("Craps reports, 100 rolls each", header, map(compare, sizes))
 
 
 if __name__ == "__main__":

@@ -31,6 +31,8 @@ from rollbook.document import (
     Working,
 )
 from rollbook.render import palette
+from rollbook.render.formats import join_parts, packet_part
+from rollbook.render.paper import A4
 
 AWKWARD_NAMES = ["=1+1", "<b>", "../x", "$x^$", "CON", "李明", "Zoë O'Neil"]
 MISSING = -1
@@ -115,6 +117,10 @@ def survey():
         log(),
     ]
     return Document("Cups of tea", blocks, ["A. Student", "Class 8B"], "A. Student")
+
+
+def packet(documents, format):
+    return b"".join(join_parts((packet_part(each, format, None) for each in documents), "Packet", format, None, A4))
 
 
 def pictures(page):

@@ -7,9 +7,9 @@ from playwright.sync_api import sync_playwright
 
 from rollbook.document import Column, Document, Heading, Items, Link, Paragraph, Prompt, Row, Table, Working
 from rollbook.errors import DataError, UsageError
-from rollbook.render.formats import render, render_packet
+from rollbook.render.formats import render
 from tests.programs import chromium
-from tests.render.samples import pictures, survey
+from tests.render.samples import packet, pictures, survey
 
 
 def page_of(document, templates=None):
@@ -71,9 +71,7 @@ def test_a_browser_fits_the_page_to_a_phone_and_prints_each_article_from_a_new_p
         page.set_content(page_of(survey()))
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
-        page.set_content(
-            render_packet([Document(name, [Paragraph("Short.")]) for name in "ABC"], "Packet", "html").decode()
-        )
+        page.set_content(packet([Document(name, [Paragraph("Short.")]) for name in "ABC"], "html").decode())
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 3
 
 

@@ -10,10 +10,10 @@ import typst
 
 from rollbook.document import Blank, Column, Document, Heading, Items, Paragraph, Prompt, Row, Table, Working
 from rollbook.errors import DataError, UsageError
-from rollbook.render.formats import render, render_packet
+from rollbook.render.formats import render
 from rollbook.render.paper import paper_named
 from tests.programs import need
-from tests.render.samples import AWKWARD_NAMES, bar_chart, survey
+from tests.render.samples import AWKWARD_NAMES, bar_chart, packet, survey
 
 NAMES = [
     "Zoë Nguyễn",
@@ -96,7 +96,7 @@ def test_an_unknown_paper_is_refused():
 
 def test_a_packet_starts_each_document_on_its_own_page_1():
     documents = [Document("Log", [Paragraph("Some"), Heading("More", new_page=True)], [name]) for name in ("Al", "Bo")]
-    assert pages_of(render_packet(documents, "Packet", "pdf")) == [
+    assert pages_of(packet(documents, "pdf")) == [
         "Log Al Some Al 1",
         "More Al 2",
         "Log Bo Some Bo 1",

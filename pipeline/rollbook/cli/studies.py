@@ -38,7 +38,7 @@ def report(book: Rollbook, terminal: Terminal, source: tuple[str, ...], **flags:
     """Write lab reports, for one student or a whole class.
 
     A SOURCE is a session's id, a file or a folder; files are imported first. With no SOURCE, --class means the
-    whole class.
+    whole class, or with --student that one student.
 
     \b
     Example:

@@ -43,15 +43,8 @@ def render(document: Document, format: str, templates: Path | None = None, paper
             return to_docx(document, paper)
 
 
-def render_packet(
-    documents: Iterable[Document], title: str, format: str, templates: Path | None = None, paper: Paper = A4
-) -> bytes:
-    """Several documents in one file of `PACKET_FORMATS`, each printed from a new page."""
-    parts = (packet_part(document, format, templates) for document in documents)
-    return b"".join(join_parts(parts, title, format, templates, paper))
-
-
 def packet_part(document: Document, format: str, templates: Path | None) -> bytes:
+    """One document's share of a file of `PACKET_FORMATS`, in which each is printed from a new page."""
     if format == "pdf":
         from rollbook.render.pdf.typeset import part
 

@@ -29,7 +29,8 @@ def run_task(task: Task, location: str | Path, folder: Path) -> Outcome:
 
     show_progress("Starting")
     try:
-        with Rollbook(location, progress=show_progress) as book:
+        # Someone is there to be asked, so a change that needs their word is refused, and comes back as a question.
+        with Rollbook(location, progress=show_progress, confirm=lambda _: False) as book:
             return task(book, folder)
     except RollbookError as error:
         return {"error": plainly(error, folder)}
@@ -69,6 +70,11 @@ def screen(book: Rollbook, folder: Path, *, classroom: str) -> Outcome:
     return {
         "message": "Worth a second look:" if rows else "Nothing stands out.",
         "table": {"columns": ["Who", "Why"], "rows": rows} if rows else None,
+        "copiers": [
+            {"names": list(flag.students), "ids": list(flag.student_ids)}
+            for flag in screening.flags
+            if flag.shared and len(flag.student_ids) > 1
+        ],
         "notes": [screening.caveat, *(plainly(warning, folder) for warning in screening.warnings)],
     }
 
