@@ -118,7 +118,7 @@ class SheetView {
       setText(button, labels[name] || "");
     }
     const prompts = { first: "Choose the first cell of the rolls.", last: "Now choose the last." };
-    const usual = hasBad ? "Type in a bad cell to mend it, or empty it to leave it out. Your file is not changed." : "";
+    const usual = hasBad ? "Type in a bad cell to mend it. Your file is not changed." : "";
     setText(this.status, prompts[picking] ?? (range ? `${range} is selected.` : usual));
   }
 
