@@ -55,10 +55,14 @@ def test_different_dice_are_never_pooled():
     assert '"odd" (1d20)' in analysis.warnings[0]
 
 
-def test_partners_shared_rolls_count_once():
-    partners = [tally("2d6", LAB_COUNTS, partner_group=1) for _ in range(2)]
-    analysis = analyze_sessions([*partners, LAB, tally("2d6", {7: 3}, partner_group=1)])
-    assert (analysis.pooled.n, len(analysis.sessions), "partners" in analysis.warnings[0]) == (203, 4, True)
+def test_the_pool_leaves_out_repeats_and_keeps_equal_tallies():
+    analysis = analyze_sessions([LAB, tally("2d6", LAB_COUNTS), tally("2d6", LAB_COUNTS, not_pooled="repeat")])
+    assert (analysis.pooled.n, len(analysis.sessions), "counts them once" in analysis.warnings[0]) == (200, 3, True)
+
+
+def test_the_pool_is_of_the_classs_dice_even_if_most_rolled_others():
+    others = [tally("d20", {7: 5}, not_pooled="other dice") for _ in range(3)]
+    assert analyze_sessions([*others, LAB, tally("2d6", {7: 3})]).pooled.n == 103
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from rollbook.analysis.theory import theory_of
 from rollbook.dice import Dice
 from rollbook.games.catalog import load_game
 from rollbook.games.game import Game, Step
+from rollbook.notices import Notice
 from rollbook.report.theory import theory_report
 from rollbook.rolls import Rolls
 from tests.analysis.helpers import REFERENCE
@@ -27,12 +28,7 @@ def test_all_sevens_name_the_seven_though_the_faces_are_even():
 
 
 def test_rolls_that_fit_a_false_claim_and_not_fair_dice_are_not_called_too_few():
-    assert "fit its chance and not the fair one" in prose_of(report(LOADED_D20, None, ["20=1/10"]))
-
-
-def test_a_face_named_as_biased_is_not_also_called_no_discovery():
-    assert "not a discovery" not in section(report(LOADED_D20), "Luck")
-    assert "not a discovery" in section(report(tally(LAB_COUNTS)), "Luck")
+    assert "Theory and the rolls disagree" in prose_of(report(LOADED_D20, None, ["20=1/10"]))
 
 
 def with_face_counts(counts):
@@ -45,21 +41,14 @@ def test_checks_that_disagree_are_reconciled():
     borderline, uneven = [48, 32, 53, 35, 30, 32], [55, 25, 55, 25, 45, 25]
     assert 0.025 < stats.chisquare(borderline).pvalue < 0.05
     document = report(with_face_counts(borderline))
-    assert "Taken alone that would be unusual" in section(document, "The faces")
-    assert "no sign of bias" in section(document, "Is there")
-    assert "another check for bias does find something" in section(report(with_face_counts(uneven)), "Luck")
+    assert "no sign of bias" in section(document, "The verdict")
+    text = prose_of(report(with_face_counts(uneven), level="advanced"))
+    assert "is one of two tests of fairness" in text and "So luck can explain" not in text
 
 
 def test_the_bias_ruled_out_for_pooled_faces_is_not_claimed_of_each_die():
     assert "no face's chance, averaged over the dice, is more than" in prose_of(report(thrown("10d6", 30)))
     assert "averaged" not in prose_of(report(thrown("d6", 100)))
-
-
-def test_the_basic_level_puts_the_bias_ruled_out_as_a_chance():
-    text = prose_of(report(tally(dict.fromkeys(range(1, 21), 5), "d20"), level="basic"))
-    highest = stats.binomtest(5, 100).proportion_ci(1 - 0.05 / 20).high
-    said = re.search(r"should come up 5% of the time, its real chance is unlikely to be more than ([\d.]+)%", text)
-    assert 0 <= float(said[1]) - 100 * highest < 0.1
 
 
 def test_the_basic_level_keeps_to_plain_words():
@@ -83,13 +72,8 @@ def test_the_methods_say_when_totals_were_joined(n, words):
 
 
 def test_rows_left_out_are_mentioned_once():
-    session = {"skipped": 1, "warnings": ("Left out 1 bad roll (row 4).",)}
+    session = {"skipped": 1, "warnings": (Notice("bad-rolls", ("C4",), rolls="1 bad roll"),)}
     assert section(report(listed([7]), session=session), "Materials").count("Left out") == 1
-
-
-def test_the_conclusion_sums_up_the_replay():
-    conclusion = section(report(listed([7] * 10), CRAPS), "Conclusion")
-    assert "10 of 10 finished games were won (100%). That is outside the range" in conclusion
 
 
 def test_chicago_names_its_winners_and_never_rounds_a_stake():
@@ -110,12 +94,10 @@ def test_a_game_that_pays_along_the_way_is_not_said_to_end_ahead():
 
 
 def test_a_rare_outcomes_running_share_starts_where_its_band_can_be_seen():
-    chart = figure(report(listed([20] + [1, 2, 3] * 33, "d20")), "roll by roll from roll 10")
+    chart = figure(report(listed([20] + [1, 2, 3] * 33, "d20"), None, ["20=1/20"]), "roll by roll from roll 10")
     assert (chart.x[0], chart.series[2].values[0], chart.y_range) == (10, 0.1, None)
 
 
-@pytest.mark.parametrize("level", ["basic", "standard"])
-def test_the_bias_that_is_ruled_out_is_stated_once(level):
-    text = prose_of(report(tally(dict.fromkeys(range(1, 7), 50), "d6"), level=level))
-    assert text.count("A smaller bias could go unnoticed.") == 1
-    assert "They show no sign of bias" in text and "That does not show fairness" in text
+@pytest.mark.parametrize(("n", "words"), [(20, "even a large one"), (100, "a fairly large one"), (1000, "a small one")])
+def test_no_sign_of_bias_says_what_could_be_missed(n, words):
+    assert words in section(report(tally(dict.fromkeys(range(1, 21), n // 20), "d20"), level="basic"), "Abstract")

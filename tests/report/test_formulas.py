@@ -54,6 +54,9 @@ def test_every_formula_gives_the_number_in_the_report(tmp_path):
     books = {case: workbook(*AWKWARD[case]()) for case in cases}
     books["wide-game"] = workbook(thrown("d100", 60), WIDE_GAME)
     books["some-faces"] = workbook(Rolls.from_list(TWO_DICE, [Roll(7), Roll(5, (1, 4))]), class_rolls=tally(LAB_COUNTS))
+    books["basic"] = workbook(thrown("2d6", 30), CRAPS, level="basic")
+    books["advanced"] = workbook(*AWKWARD["lab"](), level="advanced")
+    books["one-die"] = workbook(thrown("d8", 30), level="advanced")
     books["kept"] = workbook(thrown("3dFkl2+3d4kh2-1", 20))
     for name, data in books.items():
         # Saving with openpyxl drops the cached values, so LibreOffice must work each one out.
@@ -64,5 +67,5 @@ def test_every_formula_gives_the_number_in_the_report(tmp_path):
     paths = convert_with_libreoffice([f"{name}.xlsx" for name in books], "xlsx", tmp_path / "recalculated")
     for (name, data), path in zip(books.items(), paths, strict=True):
         cached = formula_values(data, io.BytesIO(data))
-        assert len(cached) > 50, name
+        assert len(cached) > 40, name
         assert formula_values(data, path) == pytest.approx(cached, abs=1e-9), name

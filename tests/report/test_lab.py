@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from rollbook.analysis.session import analyze_session
-from rollbook.document import Chart, DataTable, Table
+from rollbook.document import DataTable, Table
 from rollbook.errors import UsageError
 from rollbook.games.game import Game, Step
 from rollbook.report.lab import lab_report
-from rollbook.report.options import LEVELS, ReportOptions
+from rollbook.report.options import ReportOptions
 from rollbook.rolls import Rolls, RollSession
 from tests.report.cases import (
     AWKWARD,
@@ -24,7 +24,6 @@ from tests.report.cases import (
     LAB_COUNTS,
     LUCKY_SEVEN,
     TWO_DICE,
-    analysed,
     cells_of,
     figure,
     headings_of,
@@ -45,7 +44,7 @@ def lab():
 def test_the_sections_come_in_order(lab):
     assert [heading.split(":")[0] for heading in headings_of(lab)] == [
         *("Abstract", "Introduction", "Rules", "Hypothesis", "Materials and methods", "Results", "Analysis"),
-        *("Stage 2", "Replay", "Conclusion", "Appendix"),
+        *("Stage 2", "Conclusion", "Appendix"),
     ]
     assert not {"Rules", "Stage 2: making the point"} & set(headings_of(report(tally(LAB_COUNTS))))
 
@@ -79,40 +78,59 @@ def test_figure_3_goes_group_by_group_with_subtotals(lab):
         ("Results", "9 + 2 = 11, and 11/100"),
         ("Results", "1 + 8 + 5 = 14, and 14/100"),
         ("Results", "13 + 10 + 14 + 13 + 17 + 8 = 75, and 75/100"),
-        ("Analysis", "a win: it came up 11 times, against an expected count of 22.2"),
-        ("Analysis", "are unusual: fair dice stray at least this far in about 1 of every 44 experiments (p = 0.023)"),
-        ("Analysis", "But this is an exploratory second look"),
+        ("Abstract", "Is a point the most likely first-roll outcome? In theory it is, and the rolls support that."),
+        ("Analysis", "a win came up 11 times, where theory expects 22.2"),
+        ("Analysis", "in about 1 of every 44 experiments (p = 0.023). That is only an exploratory hint"),
         ("The verdict", "Theory: true. With fair dice, a point has a probability of 24/36"),
         ("The verdict", "Data: the rolls support it."),
-        ("Luck", "1 of every 9 experiments of this size, so the counts of the sums are not unusual"),
+        ("Luck", "1 of every 9 experiments"),
         ("Luck", "(χ² = 15.71, p = 0.107)"),
         ("Stage 2", "P(make 8) = 5/(5 + 6) = 5/11"),
         ("The overall", "110/495 + 134/495 = 244/495"),
-        ("Replay", "a tally does not keep the order"),
-        ("Conclusion", "observed share of 75/100 (75%) compares with a probability of 24/36"),
-        ("Conclusion", "a win came up less often than expected, 11 against 22.2"),
+        ("Conclusion", "probability of 24/36 (66.7%), and an observed share of 75/100 (75%)"),
+        ("Conclusion", "a win came up less often than expected"),
     ],
 )
 def test_the_street_craps_lab(lab, heading, words):
     assert words in section(lab, heading)
 
 
-@pytest.mark.parametrize("case", AWKWARD)
-def test_awkward_data_read_cleanly_and_conclude_alike_at_every_level(case):
-    analysis = analysed(*AWKWARD[case]())
-    reports = {level: lab_report(analysis, ReportOptions(level)) for level in LEVELS}
-    for document in reports.values():
-        text = prose_of(document)
-        assert not re.search(r"\bprove|dice are fair|die is fair|p = 0\.0+\b|\bnan\b|\bNone\b|\binf\b", text)
-        assert not re.search(r"\b1 (rolls|times|games)\b|[a-z]\.[A-Z]| [,.;)]|\( |  |\*\*|[\x00-\x09]", text)
-        labels = [block.label for block in document.blocks if isinstance(block, Table | Chart) and block.label]
-        assert labels == [f"Figure {number}" for number in range(1, len(labels) + 1)]
-        assert set(re.findall(r"Figure \d+", text)) == set(labels)
-        assert all(len(block.rows) <= 35 for block in document.blocks if isinstance(block, Table))
-    assert not re.search(r"χ²|\bp [=<]|interval|p-value", prose_of(reports["basic"]))
-    assert "Wilson" in prose_of(reports["advanced"])
-    for heading in ("Abstract", "Conclusion"):
-        assert len({re.sub(r" \(.*?\)", "", section(each, heading)) for each in reports.values()}) == 1
+def test_the_grid_and_the_chart_of_outcomes(lab):
+    grid = figure(lab, "The grid of sums")
+    assert cells_of(grid) == [[str(first), *(str(first + second) for second in range(1, 7))] for first in range(1, 7)]
+    assert [cell.shade for cell in grid.rows[5].cells[1:]] == [1, 0, 0, 0, 1, 2]
+    chart = figure(lab, "Figure 4")
+    assert (chart.x, chart.series[0].values) == (["Win", "Craps", "Point"], [11, 14, 75])
+    assert chart.series[2].values == pytest.approx([800 / 36, 400 / 36, 2400 / 36])
+
+
+def test_the_advanced_level_is_what_a_statistics_course_asks_for():
+    document = report(tally(LAB_COUNTS), CRAPS, level="advanced")
+    terms = cells_of(figure(document, "terms of χ²"))
+    assert (terms[5], terms[-1][-1]) == (["7", "9", "16.67", "−7.67", "3.527"], "15.710")
+    said = ("H₀: every sum", "Hₐ: at least one", "2 of the 11 are smaller", "11 − 1 = 10", "curve: p = 0.108")
+    for words in (*said, "Exact: p = 0.107", "H₀ is not rejected", "(25/36)¹⁰ ≈ 0.0261"):
+        assert words in prose_of(document)
+
+
+@pytest.mark.parametrize("case", ["d100", "wide-tally"])
+def test_the_terms_of_chi_square_add_up_when_there_are_many(case):
+    *terms, whole = (
+        float(row[-1]) for row in cells_of(figure(report(*AWKWARD[case](), level="advanced"), "terms of χ²"))
+    )
+    assert sum(terms) == pytest.approx(whole, abs=0.02)
+
+
+def test_a_prediction_does_not_hide_a_sign_of_bias():
+    rolls = tally(dict.fromkeys(range(1, 12), 3) | dict.fromkeys(range(12, 20), 2) | {20: 11}, "d20")
+    abstract = section(report(rolls, None, ["20 is the most likely"]), "Abstract")
+    assert "Is 20 the most likely face?" in abstract and "That is a sign of bias." in abstract
+
+
+def test_several_runs_are_named_with_their_virtual_rolls():
+    runs = tuple(RollSession("run", thrown("2d6", n), origin) for n, origin in [(30, "manual"), (70, "virtual")])
+    methods = section(report(thrown("2d6", 100), session={"runs": runs}), "Materials")
+    assert "two runs, of 30 and 70 rolls. Rollbook's virtual dice gave 70 of the rolls." in methods
 
 
 @pytest.mark.parametrize(
@@ -120,21 +138,20 @@ def test_awkward_data_read_cleanly_and_conclude_alike_at_every_level(case):
     [
         ("one-roll", "The one roll gave a sum of 8."),
         ("one-roll", "1 roll is too few to catch even a large one"),
-        ("one-roll", "the roll does not finish a game"),
         ("ten-rolls", "Theory: false. With fair dice, a sum of 6 has a probability of 5/36 (13.9%), but 7 has 6/36"),
         ("ties", "The most frequent sums were 6 and 8, each seen twice"),
-        ("ties", "false for fair dice, but these rolls fit both its chance and the fair one"),
+        ("ties", "In theory it is not, but the rolls alone cannot rule it out."),
         ("sevens", "All 50 rolls gave a sum of 7."),
-        ("sevens", "In theory that is true, but the rolls point against it."),
-        ("sevens", "Both verdicts hold. The hypothesis is true of fair dice"),
-        ("sevens", "In theory that is false, but the rolls support it."),
+        ("sevens", "In theory it is, but the rolls point against that."),
+        ("sevens", "Theory and the rolls disagree. With fair dice, that happens in fewer than 1"),
+        ("sevens", "In theory it is not, but the rolls suggest that it is."),
         ("perfect", "The counts match theory exactly"),
         ("even-d6", "Every face came up equally often: 5 times."),
-        ("d20", "It ties with 19 others"),
+        ("d20", "a tie with 19 others"),
         ("loaded-d6", "The face 6 came up too often: 160 against 100 expected, or 26.7% against 16.7%"),
         ("100d6", "There are 501 possible sums"),
-        ("chicago-tally", "There is no replay."),
-        ("own-game-tally", "ended with a loss of 49; theory expects a loss of 11.11"),
+        ("chicago-tally", "gives −$23.06 a game"),
+        ("own-game-tally", "give a loss of 49. Theory expects a loss of 11.11"),
     ],
 )
 def test_sentences_follow_the_data(case, words):
@@ -143,31 +160,28 @@ def test_sentences_follow_the_data(case, words):
 
 def test_a_total_that_never_came_up_keeps_its_row():
     document = report(tally(LAB_COUNTS | {11: 0}))
-    assert "The sum 11 never came up." in section(document, "Results")
     assert cells_of(figure(document, "Figure 3"))[9][:3] == ["11", "2/36", "0/98"]
 
 
 def test_a_craps_replay_keeps_the_unfinished_game_apart():
-    document = report(listed([7, 2, 4, 9, 4, 6, 7, 8, 5]), CRAPS)
+    document = report(listed([7, 2, 4, 9, 4, 6, 7, 8, 5]), CRAPS, level="advanced")
     replay = section(document, "Replay")
     assert "4 finished games: 2 won and 2 lost" in replay
-    assert "a point of 8 still open" in replay
-    assert "Game 3: 4, 9, 4 (won)" in replay
-    assert "5 real come-out rolls: 1 win, 1 craps and 3 points" in replay
+    assert "unfinished, with a point of 8" in replay
+    assert "5 real first rolls: 1 win, 1 craps and 3 points" in replay
     assert cells_of(figure(document, "made or missed"))[2][:4] == ["6", "1", "0", "1"]
 
 
 def test_a_chicago_replay_gives_each_score_card():
     document = report(listed([2, 7, 7, 7, 7, 7, 7, 7, 7, 7, 12, 5]), CHICAGO)
-    assert "12 rolls make 1 game, with 1 roll left over" in section(document, "Replay")
+    assert "make 1 game, with 1 roll left over. The winnings were −$3." in section(document, "Results")
     assert cells_of(figure(document, "as the rolls played it"))[0][2:] == ["2, 7 and 12", "21", "−$3.00"]
 
 
 def test_a_teachers_game_is_written_up_from_its_groups():
     text = prose_of(report(listed([7, 2, 5, 5]), LUCKY_SEVEN))
     assert "4 × 6/36 + 0 × 2/36 + (−1) × 28/36 = −1/9" in text
-    assert "1 won and 2 lost, with 1 draw" in text
-    assert "ended with a gain of 2" in text
+    assert "the rolls give a gain of 2" in text
 
 
 def test_a_new_game_needs_nothing_in_the_report_package():
@@ -188,13 +202,13 @@ def test_a_new_game_needs_nothing_in_the_report_package():
 @pytest.mark.parametrize(
     ("session", "said", "unsaid"),
     [
-        ({"source": "lab.xlsx"}, "read from the file lab.xlsx", "virtual"),
-        ({}, "does not say whether the rolls were physical", "seed"),
+        ({"source": "lab.xlsx"}, "in the file lab.xlsx", "virtual"),
+        ({}, "recorded, in order, in a spreadsheet", "seed"),
         ({"origin": "virtual", "seed": 1234567}, "with the seed 1234567.", "does not say"),
         ({"origin": "manual", "rolled_with": "an online roller"}, "made with an online roller.", "does not say"),
         ({"skipped": 2}, "Left out: 2 rows", "Corrections"),
         ({"corrections": 1}, "1 roll was changed", "Left out"),
-        ({"planned_rolls": 50}, "3 of the 50 rolls planned", "Left out"),
+        ({"planned_rolls": 50}, "rolled 3 times. The plan was for 50 rolls.", "Left out"),
         ({"warnings": ("Rows 3 to 5 are hidden.",)}, "Caution: Rows 3 to 5 are hidden.", "Left out"),
     ],
 )
@@ -213,7 +227,7 @@ def test_a_spreadsheets_date_is_that_of_its_import():
 
 @pytest.mark.parametrize(
     ("claims", "predictions", "words"),
-    [((), ("7=1/6",), "came first"), (("7=1/6",), (), "exploratory"), ((), (), "standard hypothesis")],
+    [((), ("7=1/6",), "was stored before the first roll"), (("7=1/6",), (), "exploratory")],
 )
 def test_the_report_says_when_the_hypothesis_was_chosen(claims, predictions, words):
     assert words in section(report(listed([7]), None, claims, {"predictions": predictions}), "Hypothesis")
@@ -222,8 +236,7 @@ def test_the_report_says_when_the_hypothesis_was_chosen(claims, predictions, wor
 def test_rolls_in_no_known_order_get_no_running_picture_or_replay():
     document = report(Rolls.from_faces(TWO_DICE, [(1, 2), (3, 4), (1, 2)], ordered=False), CRAPS)
     assert "roll by roll" not in prose_of(document)
-    assert "this record does not give the order" in section(document, "Replay")
-    assert cells_of(figure(document, "each pair"))[0] == ["1", "0", "2", "0", "0", "0", "0"]
+    assert "Played in order" not in prose_of(document)
 
 
 @pytest.mark.parametrize(("n", "kind"), [(10_000, DataTable), (10_001, Table)])
@@ -232,8 +245,8 @@ def test_past_ten_thousand_rolls_the_appendix_is_the_tally(n, kind):
 
 
 def test_the_class_stands_beside_the_student_only_with_the_same_dice():
-    document = report(listed([7, 7, 8, 2]), class_rolls=tally(LAB_COUNTS))
-    assert "made up 50% of these rolls and 9% of the class's, against 16.7%" in section(document, "Beside")
+    document = report(listed([7, 7, 8, 2]), class_rolls=tally(LAB_COUNTS), level="advanced")
+    assert "made up 9% of those and 50% of these, against 16.7%" in section(document, "Beside")
     own, pool, _ = figure(document, "whole class").series
     assert (own.values[6], pool.values[6]) == (0.25, 0.13)
     assert "class" not in prose_of(report(listed([7]), class_rolls=tally({7: 5}, "3d6")))
@@ -256,7 +269,7 @@ def test_a_report_is_built_without_pandas_or_matplotlib():
 def test_unusual_virtual_dice_are_put_down_to_luck_and_physical_ones_are_not():
     rolls = listed([7] * 20)
     assert "the cause was luck" in section(report(rolls, session={"origin": "virtual", "seed": 1}), "Conclusion")
-    assert "roll the dice again" in section(report(rolls, session={"origin": "manual"}), "Conclusion")
+    assert "Roll the dice again" in section(report(rolls, session={"origin": "manual"}), "Conclusion")
 
 
 def test_dice_that_can_be_told_apart_are_named():

@@ -7,7 +7,7 @@ from rollbook.errors import DataError
 from rollbook.render.formats import render
 from rollbook.report.own_words import OwnWords
 from rollbook.report.prose import Prose
-from tests.report.cases import CRAPS, LAB_COUNTS, figure, headings_of, report, section, tally
+from tests.report.cases import CHICAGO, CRAPS, LAB_COUNTS, figure, headings_of, prose_of, report, section, tally
 
 
 @pytest.fixture
@@ -22,11 +22,12 @@ def folder(tmp_path):
 
 
 def test_markup(folder):
-    text = "# One\nTwo\nlines.\n- a\nb\n- c\n= {{ -1000 }}\n> **Key:** {{ 0.125 }}\n~ Note\n? Why"
+    text = "# One\nTwo\nlines.\n- a\nb\n- c\n#. d\ne\n= {{ -1000 }}\n> **Key:** {{ 0.125 }}\n~ Note\n? Why"
     assert Prose(folder("own.txt", text), "standard", {}).blocks("own.txt") == [
         Heading("One"),
         Paragraph("Two lines."),
         Items(["a b", "c"]),
+        Items(["d e"], numbered=True),
         Working(["−1,000"]),
         Paragraph("0.13", "Key:", "key"),
         Paragraph("Note", style="note"),
@@ -48,9 +49,23 @@ def test_line_breaks_in_a_label_do_not_start_a_section():
 def test_own_words_replace_the_prose_and_keep_the_figures_and_the_claim():
     own = OwnWords(("I like dice.", "A lot."), ("Points, I bet.",), ("I was right.",))
     document = report(tally(LAB_COUNTS), CRAPS, own_words=own)
-    assert section(document, "Introduction").startswith("I like dice.\nA lot.\nThe sample space")
-    assert section(document, "Hypothesis").startswith("Points, I bet.\nHypothesis tested: A point is")
+    assert section(document, "Introduction").startswith("I like dice.\nA lot.\nTwo six-sided dice")
+    assert section(document, "Hypothesis").startswith("Points, I bet.\nThe words above were not tested.")
     assert section(document, "Conclusion") == "I was right."
+
+
+@pytest.mark.parametrize("game", [CRAPS, CHICAGO, None])
+def test_no_verdict_is_attached_to_words_that_were_not_tested(game):
+    own = OwnWords(hypothesis=("I think the shooter will usually win on the first roll",))
+    document = report(tally(LAB_COUNTS), game, own_words=own)
+    assert "were not tested" in section(document, "Hypothesis") and "--hypothesis" in section(document, "Hypothesis")
+    assert "hypothesis" not in prose_of(document).split("Materials and methods")[1].lower()
+
+
+def test_own_words_that_are_the_claim_tested_are_left_at_that():
+    own = OwnWords(hypothesis=("I think 7 is more likely than 6.",))
+    assert "not tested" not in prose_of(report(tally(LAB_COUNTS), None, ["7>6"], own_words=own))
+    assert "not tested" in prose_of(report(tally(LAB_COUNTS), None, ["6>7"], own_words=own))
 
 
 def test_prompts_stand_where_the_student_wrote_nothing():
@@ -63,7 +78,7 @@ def test_prompts_stand_where_the_student_wrote_nothing():
 def test_a_teacher_overrides_one_template(folder, encoding):
     mine = folder("lab/introduction.txt", "Welcome to\r\nZoë's {{ counted(n, 'roll') }}.", encoding)
     document = report(tally(LAB_COUNTS), templates=mine)
-    assert section(document, "Introduction").startswith("Welcome to Zoë's 100 rolls.\nThe sample space")
+    assert section(document, "Introduction").startswith("Welcome to Zoë's 100 rolls.\nTwo six-sided dice")
     assert figure(document, "Figure 1").rows
 
 
@@ -84,7 +99,6 @@ def test_a_report_without_its_appendix_still_makes_a_workbook(folder):
         ("{{ studnet }}", "studnet"),
         ("{{ 1 / 0 }}", "division by zero"),
         ("{{ show('lucky') }}", 'no figure "lucky" here. There are: .*luck'),
-        ("{{ show('luck') }}", "shown twice"),
     ],
 )
 def test_a_mistake_names_the_teachers_file_and_line(folder, line, message):

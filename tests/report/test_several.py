@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from rollbook.analysis.study import analyze_sessions
+from rollbook.document import Table
 from rollbook.errors import UsageError
 from rollbook.render.terminal import to_text
 from rollbook.report.comparison import comparison_report
@@ -23,9 +24,13 @@ def study(*tallies):
     )
 
 
+def table_of(document):
+    return next(block for block in document.blocks if isinstance(block, Table))
+
+
 def test_the_summary_has_the_table_the_fit_and_both_verdicts():
     document = summary(analyze_sessions([RollSession("lab", tally(LAB_COUNTS), "spreadsheet")], CRAPS), "standard")
-    assert cells_of(document.blocks[0])[2] == ["Win", "8/36", "22.2%", "11/100", "22.2", "−11.2", "5.6% to 18.8%"]
+    assert cells_of(table_of(document))[2] == ["Win", "8/36", "22.2%", "11/100", "22.2", "−11.2", "5.6% to 18.8%"]
     for words in ("χ² = 15.71, p = 0.107", "p = 0.023", "Theory: true.", "the rolls support it", "244/495"):
         assert words in prose_of(document)
     assert max(map(len, to_text(document, 80).splitlines())) <= 80
@@ -37,13 +42,17 @@ def test_every_summary_gives_both_verdicts(case):
     analysis = analyze_sessions([RollSession(case, rolls, "manual")], game, claims)
     for level in LEVELS:
         text = prose_of(summary(analysis, level))
-        assert text.count("Theory: ") == text.count("Data: ") == max(len(claims), 1)
+        assert (
+            text.count("Theory: ")
+            == text.count("Data: ")
+            == sum(bool(each.row) for each in analysis.sessions[0].hypotheses)
+        )
         assert ("χ²" in text) == (level != "basic")
 
 
 def test_many_sessions_are_one_table_and_the_pool():
     document = summary(study(EVEN, LOADED, EVEN), "standard")
-    assert [row[-1] for row in cells_of(document.blocks[0])] == ["no sign of bias", "unusual", "no sign of bias"]
+    assert [row[-1] for row in cells_of(table_of(document))] == ["no sign of bias", "unusual", "no sign of bias"]
     assert "3 sessions pooled: 410 rolls of 1d6" in prose_of(document)
 
 
@@ -51,16 +60,16 @@ def test_many_sessions_are_one_table_and_the_pool():
 def test_the_comparison_allows_for_the_number_of_dice(level):
     document = comparison_report(study(LEANING, LOADED, *[EVEN] * 8), ReportOptions(level))
     abstract = section(document, "Abstract")
-    assert "1 of the 10 sessions is unusual for fair dice, even allowing for how many were compared: die 2." in abstract
+    assert "1 of the 10 sessions is unusual for fair dice: die 2." in abstract
     assert "unclear" in cells_of(figure(document, "side by side"))[0]
-    assert "Taken one at a time, 2 would look unusual" in abstract
+    assert "One more is marked “unclear”" in abstract
     assert "The face 6 came up too often: 70 against 28.3 expected." in prose_of(document)
     assert list(figure(document, "die 2").series[0].values) == list(LOADED.values())
 
 
 def test_the_furthest_of_several_ordinary_dice_is_not_called_biased():
     text = prose_of(comparison_report(study(LEANING, *[EVEN] * 9), ReportOptions()))
-    assert "None of the 10 sessions is unusual" in text
+    assert "None of the 10 sessions shows a clear sign of bias" in text
     assert "too often" not in text
 
 
@@ -74,4 +83,4 @@ def test_a_chi_square_stands_beside_its_own_p_value():
     analysis = analyze_sessions(sessions)
     for row in analysis.to_dict()["comparison"]:
         assert row["p_fit"] == pytest.approx(stats.chi2.sf(row["chi_square"], 10), abs=0.02)
-    assert "χ² is of the totals alone" in prose_of(comparison_report(analysis, ReportOptions("advanced")))
+    assert "χ² is one check for bias" in prose_of(comparison_report(analysis, ReportOptions("advanced")))

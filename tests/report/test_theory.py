@@ -57,7 +57,7 @@ def test_the_chicago_exercise():
 
 
 def test_chicago_follows_the_stakes():
-    assert "wins an average of $4 a game" in prose_of(written(load_game("chicago", per_point=2, penalty=1)))
+    assert "leaves $4 a game" in prose_of(written(load_game("chicago", per_point=2, penalty=1)))
     assert "breaks even" in prose_of(written(load_game("chicago", penalty="0.7")))
 
 
@@ -104,5 +104,5 @@ def test_many_totals_go_in_ranges_unless_the_level_is_advanced():
 @pytest.mark.parametrize("subject", [Dice.parse("2d6"), CHICAGO], ids=["dice", "chicago"])
 def test_without_charts_every_figure_mentioned_is_a_table(subject):
     document = theory_report(theory_of(subject), charts=False)
-    tables = {block.label for block in document.blocks if isinstance(block, Table)}
+    tables = {block.label for block in document.blocks if isinstance(block, Table) and not block.grid}
     assert set(re.findall(r"Figure \d+", prose_of(document))) == tables

@@ -44,34 +44,31 @@ class ClassSpread:
     totals: tuple[OutcomeSpread, ...]
     groups: tuple[OutcomeSpread, ...]
     watched: OutcomeSpread  # the hypothesis's outcome, or else theory's likeliest
-    unusual: int  # students whose totals fit with p at most 0.05
+    unusual: int  # students whose own rolls are unusual for fair dice
     expected_unusual: float
     usual_unusual: tuple[int, int]  # chance alone gives a number in this range 95% of the time
     growth: tuple[PoolStage, ...]
 
 
 def spread_of(members: Sequence[SessionAnalysis], pooled: SessionAnalysis) -> ClassSpread:
-    distribution = pooled.dice.distribution
-    tallies = np.array([[each.rolls.counts.get(total, 0) for total in distribution.totals] for each in members])
-    sizes = tallies.sum(axis=1)
-    different_sizes, size_index = np.unique(sizes, return_inverse=True)
+    import pandas as pd
 
-    def counts_of(row: OutcomeRow) -> Counts:
-        return np.asarray(tallies[:, np.searchsorted(distribution.totals, row.values)].sum(axis=1))
+    totals = list(pooled.dice.distribution.totals)
+    tallies = pd.DataFrame([each.rolls.counts for each in members], columns=totals).fillna(0).astype("int64")
+    sizes = tallies.sum(axis="columns")
 
     def spread(row: OutcomeRow) -> OutcomeSpread:
-        counts, chance = counts_of(row), float(row.probability)
+        counts, chance = tallies[list(row.values)].sum(axis="columns"), float(row.probability)
         shares = counts / sizes
-        low, high = usual_range(different_sizes, chance)
         return OutcomeSpread(
             pooled=row,
-            shares=tuple(shares.tolist()),
+            shares=tuple(shares),
             lowest=float(shares.min()),
-            median=float(np.median(shares)),
+            median=float(shares.median()),
             highest=float(shares.max()),
-            deviation=float(shares.std(ddof=1)),
-            deviation_fair=float(np.sqrt(np.mean(chance * (1 - chance) / sizes))),
-            outside_usual=int(((counts < low[size_index]) | (counts > high[size_index])).sum()),
+            deviation=float(shares.std()),
+            deviation_fair=float((chance * (1 - chance) / sizes).mean() ** 0.5),
+            outside_usual=int((~counts.between(*usual_range(sizes, chance))).sum()),
         )
 
     fewest, most = usual_range(len(members), ALPHA)
@@ -79,10 +76,10 @@ def spread_of(members: Sequence[SessionAnalysis], pooled: SessionAnalysis) -> Cl
         totals=tuple(map(spread, pooled.bins)),
         groups=tuple(map(spread, pooled.groups)),
         watched=spread(pooled.watched),
-        unusual=sum(each.fit.unusual for each in members),
+        unusual=sum(each.fairness.unusual for each in members),
         expected_unusual=ALPHA * len(members),
         usual_unusual=(int(fewest), int(most)),
-        growth=_growth(pooled, tallies, counts_of(pooled.watched)),
+        growth=_growth(pooled, tallies.to_numpy(), tallies[list(pooled.watched.values)].to_numpy().sum(axis=1)),
     )
 
 

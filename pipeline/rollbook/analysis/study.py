@@ -112,21 +112,17 @@ def analyze_sessions(
 
 def _members(analyses: Sequence[SessionAnalysis], warnings: list[str]) -> tuple[SessionAnalysis, ...]:
     """The sessions to pool, or none. Says in `warnings` why any is kept out."""
-    kinds = Counter(each.dice for each in analyses)
-    dice, most = kinds.most_common(1)[0]
-    if len(kinds) > 1:
-        others = ", ".join(f'"{name_of(each.session)}" ({each.dice})' for each in analyses if each.dice != dice)
+    kinds = Counter(each.dice for each in analyses if each.session.not_pooled != "other dice")
+    dice, most = kinds.most_common(1)[0] if kinds else (None, 0)
+    if others := ", ".join(f'"{name_of(each.session)}" ({each.dice})' for each in analyses if each.dice != dice):
         which = f" The pool of {dice} leaves out {others}." if most > 1 else ""
         warnings.append(f"Sessions with different dice are never pooled.{which}")
-    members: dict[object, SessionAnalysis] = {}
     for each in analyses:
-        if each.dice == dice:
-            partners = each.session.partner_group
-            key = each if partners is None else (partners, tuple(sorted(each.rolls.counts.items())))
-            if (first := members.setdefault(key, each)) is not each:
-                names = f'"{name_of(first.session)}" and "{name_of(each.session)}"'
-                warnings.append(f"The partners {names} have the same rolls, so the pool counts them once.")
-    return tuple(members.values()) if len(members) > 1 else ()
+        if each.session.not_pooled == "repeat":
+            whose = f'"{name_of(each.session)}" has the same rolls as a partner or another session'
+            warnings.append(f"{whose}, so the pool counts them once.")
+    members = tuple(each for each in analyses if each.dice == dice and not each.session.not_pooled)
+    return members if len(members) > 1 else ()
 
 
 def _pool(members: Sequence[SessionAnalysis], claims: Sequence[str | Claim]) -> SessionAnalysis:

@@ -7,7 +7,8 @@ from typing import Any
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.theory import Theory
 from rollbook.document import Ratio
-from rollbook.report.figures.sample_space import has_readable_fractions, is_in_ranges, writes_rolls_out
+from rollbook.report.figures.sample_space import has_grid, has_readable_fractions, is_in_ranges, writes_rolls_out
+from rollbook.report.figures.statistics import cells_tested
 from rollbook.report.games.catalog import write_up_of
 from rollbook.report.prose import Figures
 from rollbook.report.terms import Terms
@@ -24,6 +25,8 @@ def theory_facts(theory: Theory) -> dict[str, Any]:
         "terms": Terms(dice, theory.game),
         "in_ranges": is_in_ranges(dice),
         "in_fractions": has_readable_fractions(dice),
+        "has_grid": has_grid(dice),
+        "winnings_only": False,  # a list of sections sets this, to leave out what does not serve that question
         "rolls_written_out": writes_rolls_out(dice),
     }
 
@@ -36,6 +39,11 @@ def session_facts(analysis: SessionAnalysis) -> dict[str, Any]:
         "n": analysis.n,
         "fit": analysis.fit,
         "fairness": analysis.fairness,
+        "hypotheses": analysis.hypotheses,
+        "asks_fairness": not analysis.is_about_winnings and any(not each.row for each in analysis.hypotheses),
+        "words_untested": False,
+        "test_cells": partial(cells_tested, analysis),
+        "skipped_are_named": any(getattr(each, "code", "") == "bad-rolls" for each in analysis.session.warnings),
         # The faces of like dice are counted together, so the bias of any one of them may be larger.
         "over_the_dice": ", averaged over the dice," if any(kind.dice_count > 1 for kind in analysis.faces) else "",
         "chance_of": lambda row: chance(Ratio(row.ways, row.denominator)),

@@ -4,14 +4,15 @@ A line that starts with a mark opens a block, and the lines below it carry that 
 
     # Heading       ## Subheading       - list item       = line of working
     > key result    ~ small note        ? question with space to write
-    **Opening words** of a paragraph
+    #. numbered step                    **Opening words** of a paragraph
 
 `{{ show("luck") }}` on a line of its own places a figure, and `{{ figure("luck") }}` gives its label.
+`rollbook:` before a template's name passes over a teacher's version of it.
 Only the template's own text is markup. Whatever `{{ }}` puts in stays text.
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -33,11 +34,13 @@ Figure = Block | tuple[Chart, Table]
 Figures = Mapping[str, Callable[..., Figure]]
 
 WRITING_LINES = 8
+# Rollbook no longer uses these, but a teacher's copy of an earlier template may still include them.
+RETIRED = {"games/any/no_replay.txt": "A replay needs the order of the rolls.\n"}
 
 _TEXT = "\x01"  # goes before whatever a template puts in, so that it never starts a line
 _FIGURE = "\x02"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f]+")
-_MARK = re.compile(rf"(##|[#\-=>~?]) |({_FIGURE})|(?=\*\*)")
+_MARK = re.compile(rf"(##|#\.|[#\-=>~?]) |({_FIGURE})|(?=\*\*)")
 _LEAD = re.compile(r"\*\*(.+?)\*\* ?")
 
 
@@ -47,14 +50,15 @@ class _Placed:
 
 
 class Prose:
-    """The prose of one document. It numbers each figure that has no label when it is first mentioned."""
+    """The prose of one document. The figures in `first` take the first numbers, and the rest go by first mention."""
 
     def __init__(
-        self, folder: Path | None, level: Level, figures: Figures, *, first_figure: int = 1, **facts: object
+        self, folder: Path | None, level: Level, figures: Figures, *, first: Sequence[str] = (), **facts: object
     ) -> None:
         self._folder = folder
         self._figures = figures
-        self._numbers = count(first_figure)
+        self._first = {name: number for number, name in enumerate(first, 1)}
+        self._numbers = count(len(first) + 1)
         self._built: dict[tuple[Hashable, ...], tuple[Block, ...]] = {}
         self._placed: list[tuple[Hashable, ...]] = []
         self._facts = {
@@ -75,14 +79,22 @@ class Prose:
             texts = [text for _, text in run]
             if mark == _FIGURE:
                 blocks += [block for index in texts for block in self._built[self._placed[int(index)]]]
-            elif mark in ("-", "="):
-                blocks.append((Items if mark == "-" else Working)([_plain(text) for text in texts]))
+            elif mark in ("-", "#.", "="):
+                lines = [_plain(text) for text in texts]
+                blocks.append(Working(lines) if mark == "=" else Items(lines, numbered=mark == "#."))
             else:
                 blocks += [_block(mark, text) for text in texts if _plain(text)]
         return blocks
 
     def has_shown(self, name: str) -> bool:
         return (name,) in self._placed
+
+    def has_mentioned(self, name: str) -> bool:
+        return (name,) in self._built
+
+    def only_mentioned(self) -> list[Block]:
+        """Figures that a teacher's template refers to, and no section shows."""
+        return [block for key, blocks in self._built.items() if key not in self._placed for block in blocks]
 
     def _label(self, name: str, *details: Hashable) -> str:
         if name not in self._figures:
@@ -91,21 +103,26 @@ class Prose:
             figure = self._figures[name](*details)
             first, *workings = figure if isinstance(figure, tuple) else (figure,)
             if isinstance(first, Table | Chart) and first.caption and not first.label:
-                first = replace(first, label=f"Figure {next(self._numbers)}")
+                first = replace(first, label=f"Figure {self._first.get(name) or next(self._numbers)}")
             self._built[name, *details] = (first, *workings)
         return getattr(self._built[name, *details][0], "label", "")
 
-    def _place(self, name: str, *details: Hashable) -> _Placed:
+    def _place(self, name: str, *details: Hashable) -> _Placed | str:
         self._label(name, *details)
         if (name, *details) in self._placed:
-            raise jinja2.TemplateError(f'The figure "{name}" is shown twice')
+            return ""  # a teacher's section and one of Rollbook's may both ask for it
         self._placed.append((name, *details))
         return _Placed(len(self._placed) - 1)
 
 
 @lru_cache(maxsize=8)
 def _prose_environment(folder: Path | None) -> jinja2.Environment:
-    prose = environment(folder).overlay(finalize=_as_text, keep_trailing_newline=True)
+    usual, own = environment(folder), environment().loader
+    assert usual.loader and own
+    loader = jinja2.ChoiceLoader(
+        [jinja2.PrefixLoader({"rollbook": own}, ":"), usual.loader, jinja2.DictLoader(RETIRED)]
+    )
+    prose = usual.overlay(loader=loader, finalize=_as_text, keep_trailing_newline=True)
     if folder:
         _refuse_misplaced(folder)
     helpers = {
@@ -147,7 +164,7 @@ def _marked(text: str) -> Iterator[tuple[str, str]]:
     mark, lines = "", list[str]()
     for line in map(str.strip, [*text.split("\n"), ""]):
         found = _MARK.match(line)
-        if lines and (found or not line or mark.startswith("#")):
+        if lines and (found or not line or mark in ("#", "##")):
             yield mark, " ".join(lines)
             mark, lines = "", []
         if found:

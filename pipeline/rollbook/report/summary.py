@@ -21,8 +21,8 @@ def summary(analysis: Analysis, level: Level = "standard") -> Document:
     if analysis.comparison is None:
         (only,) = analysis.sessions
         return Document(f"{name_of(only.session)}: {_size(only)}", _one_session(only, level))
-    figures = {"comparison": partial(comparison_table, analysis.comparison, level, narrow=True)}
-    blocks = Prose(None, level, figures, comparison=analysis.comparison).blocks("summary/sessions.txt")
+    blocks = Prose(None, level, {}, comparison=analysis.comparison).blocks("comparison/verdict.txt")
+    blocks.append(comparison_table(analysis.comparison, level, narrow=True))
     if pooled := analysis.pooled:
         blocks += [
             Heading(f"{len(analysis.members):,} sessions pooled: {_size(pooled)}"),
@@ -47,7 +47,6 @@ def _one_session(analysis: SessionAnalysis, level: Level, is_pool: bool = False)
 def _table(analysis: SessionAnalysis, level: Level) -> Table:
     """Figures 1 and 3 in one, narrow enough for 80 columns."""
     digits, exact = count_places(analysis.bins), has_short_fractions(analysis.dice)
-
     places = interval_places(analysis.bins)
 
     def cells(line: Line) -> list[Value]:

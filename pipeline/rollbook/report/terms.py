@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rollbook.analysis.events import DOUBLES, EVENTS, event_ways
+from rollbook.analysis.fairness import OffOutcome
 from rollbook.analysis.hypotheses import Claim, parse_claim
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.verdicts import Verdict
@@ -59,6 +60,14 @@ class Terms:
             return f"a {self.total} from {self.name(row)}"
         return self._outcome(row.name)
 
+    def off(self, off: OffOutcome) -> str:
+        """`the face 6 of die 1`, `the face 6 of the d6` or `a sum of 7`."""
+        if off.die is None:
+            return self.outcome(off.row)
+        if len(set(self.dice.faces)) == 1 and " " not in off.die:
+            return f"the face {self.name(off.row)}"
+        return f"the face {self.name(off.row)} of {'' if ' ' in off.die else 'the '}{off.die}"
+
     def claim(self, verdict: Verdict | Claim) -> str:
         """The hypothesis as a clause, to follow "that"."""
         return " is ".join(self._sides(verdict))
@@ -74,7 +83,7 @@ class Terms:
         if claim.outcome is None:
             return "the die" if self.dice.count == 1 else "each die", "equally likely to land on any of its sides"
         if claim.value is not None:
-            return f"the chance of {self._outcome(claim.outcome)}", shown(claim.value)
+            return f"the chance of {self._outcome(claim.outcome)}", f"equal to {shown(claim.value)}"
         if claim.rival is not None:
             return self._outcome(claim.outcome), f"more likely than {self._outcome(claim.rival)}"
         if self._kind(claim.outcome) == "result":

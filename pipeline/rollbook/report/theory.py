@@ -11,7 +11,7 @@ from rollbook.document import Document
 from rollbook.report.counting import counting_example
 from rollbook.report.dice_words import dice_title
 from rollbook.report.facts import game_figures, theory_facts
-from rollbook.report.figures.sample_space import distribution_chart, distribution_table, sample_space
+from rollbook.report.figures.sample_space import distribution_chart, distribution_table, grid, sample_space
 from rollbook.report.games.catalog import write_up_of
 from rollbook.report.options import Level
 from rollbook.report.prose import Figures, Prose
@@ -24,7 +24,8 @@ def theory_report(
     """Without `charts`, as for a terminal, the text does not mention any."""
     dice = theory.dice
     figures: Figures = {
-        "sample_space": lambda: replace(sample_space(dice), label=""),
+        "sample_space": partial(sample_space, dice),
+        "grid": partial(grid, dice, theory.game),
         "shape": partial(distribution_chart, dice),
         "distribution": partial(distribution_table, theory, every_total=level == "advanced"),
         **game_figures(theory),

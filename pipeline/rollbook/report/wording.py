@@ -36,6 +36,12 @@ def came_up(count: int) -> str:
     return f"came up {times(count)}" if count else "did not come up"
 
 
+def came_up_against(count: int, expected: Real) -> str:
+    return f"{came_up(count)}, {'just as' if count == expected else 'where'} theory expects" + (
+        "" if count == expected else f" {expected_count(expected)}"
+    )
+
+
 def spelt(count: int) -> str:
     return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
 
@@ -196,7 +202,7 @@ def p_value(p: float, is_bound: bool = False) -> str:
         return f"≤ {ceil(p * 1000) / 1000:.3f}"
     if UNUSUAL < p < 0.0505:
         return f"{max(p, 0.0501):.4f}"
-    return "> 0.999" if 0.9995 <= p < 1 - 1e-9 else f"{p:.3f}"
+    return "> 0.999" if p >= 0.9995 else f"{p:.3f}"
 
 
 def p_equals(p: float, is_bound: bool = False) -> str:

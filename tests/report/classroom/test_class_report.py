@@ -40,7 +40,7 @@ def test_figures_1_to_3_are_of_the_pooled_rolls():
 
 
 def test_the_spread_between_students():
-    named, _ = reports(*BY_HAND)
+    named, _ = reports(*BY_HAND, level="advanced")
     assert rows(figure(named, "how it varied"))["Point"] == ["66.7%", "47.2%", "0.0%", "66.7%", "75.0%", "1"]
     histogram = figure(named, "to the nearest")
     assert {x: count for x, count in zip(histogram.x, histogram.series[0].values, strict=True) if count} == {
@@ -54,10 +54,9 @@ def test_the_spread_between_students():
 def test_it_says_how_many_results_would_look_unusual_by_chance():
     fair = [student(f"Fair {at}", AS_THEORY) for at in range(17)]
     text = words(reports(*fair, *BY_HAND)[1])
-    assert "among 20 students with fair dice, about 1 would look unusual by chance alone" in text
-    assert "1 of the 20 results looks unusual. That many can easily happen by luck" in text
+    assert "1 of the 20 students had unusual rolls. Luck alone does that to about 1 student in 20" in text
     loaded = [student(name, {7: 36}) for name in "ABC"]
-    assert "3 of the 3 results look unusual. That is more than luck usually gives" in words(reports(*loaded)[1])
+    assert "3 of the 3 students had unusual rolls. That is more than luck usually gives" in words(reports(*loaded)[1])
 
 
 def test_the_pool_grows_to_the_whole_classs_share():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rollbook.analysis.frames import frame
 from rollbook.analysis.session import SessionAnalysis, name_of
 from rollbook.analysis.spread import ClassSpread, OutcomeSpread, PoolStage
 from rollbook.document import Band, Bars, Chart, Column, Line, Mark, Number, Percent, Row, Table, Value
@@ -13,7 +14,7 @@ from rollbook.report.classroom.order import in_name_order
 from rollbook.report.figures.cells import total_cell
 from rollbook.report.options import Level
 from rollbook.report.terms import Terms
-from rollbook.report.wording import capital, counted, one_in, p_value, percent, percent_cell
+from rollbook.report.wording import capital, p_value, percent, percent_cell
 
 MOST_HISTOGRAM_BARS = 16
 MOST_STAGES_CHARTED = 120
@@ -64,7 +65,7 @@ def pooled_share_chart(spread: ClassSpread, terms: Terms, who: str) -> Chart:
     return Chart(
         [stage.n for stage in stages],
         [
-            Band("Usual range", [stage.low for stage in stages], [stage.high for stage in stages]),
+            Band("Usual for fair dice", [stage.low for stage in stages], [stage.high for stage in stages]),
             Line("Theory", [float(row.probability)] * len(stages), dashed=True),
             Line("Observed", [stage.proportion for stage in stages]),
         ],
@@ -99,28 +100,30 @@ def gap_chart(spread: ClassSpread, who: str) -> Chart:
 def students_table(members: Sequence[SessionAnalysis], spread: ClassSpread, terms: Terms, level: Level) -> Table:
     """The one figure with names in it."""
     watched = spread.watched.pooled
-    rows = [
-        Row(
-            [
-                name_of(each.session),
-                each.n,
-                Number(each.mean, 2),
-                Percent(sum(each.rolls.counts.get(total, 0) for total in watched.values) / each.n),
-                (one_in if level == "basic" else p_value)(each.fit.p_value, each.fit.p_is_bound),
-                "unusual" if each.fit.unusual else "usual",
-            ]
-        )
-        for each in sorted(members, key=lambda each: in_name_order(name_of(each.session)))
-    ]
-    headings = ["Name", "Rolls", f"Mean {terms.total}", f"Share that gave {terms.outcome(watched)}"]
-    headings += ["Fair dice stray this far" if level == "basic" else "p", "Distance from theory"]
+    students = frame(
+        (
+            {
+                "Name": name_of(each.session),
+                "Rolls": each.n,
+                "mean": Number(each.mean, 2),
+                "share": Percent(sum(each.rolls.counts.get(total, 0) for total in watched.values) / each.n),
+                "p": p_value(each.fairness.p_value, each.fairness.p_is_bound),
+                "Unusual for fair dice": "yes" if each.fairness.unusual else "no",
+            }
+            for each in members
+        ),
+        ["Name", "Rolls", "mean", "share", *(["p"] if level == "advanced" else []), "Unusual for fair dice"],
+    )
+    students = students.sort_index(key=lambda names: names.map(in_name_order), kind="stable").reset_index()
+    students = students.rename(
+        columns={"mean": f"Mean {terms.total}", "share": f"Share that gave {terms.outcome(watched)}"}
+    )
     return Table(
-        list(map(Column, headings)),
-        rows,
+        list(map(Column, students.columns)),
+        list(map(Row, students.to_numpy().tolist())),
         "Each result beside theory.",
         note=f"Theory gives a mean of {shown(Number(terms.dice.distribution.mean, 2))} and a share of "
-        f"{percent(watched.probability)}. Each row is judged on its own, and among {counted(len(rows), 'row')} "
-        "an unusual one may well be luck.",
+        f"{percent(watched.probability)}. Luck alone makes up to 1 result in 20 unusual.",
         follows_data=True,
     )
 

@@ -6,15 +6,17 @@ from datetime import date
 from functools import partial
 from pathlib import PurePosixPath
 
+from rollbook.analysis.frames import frame
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.study import Analysis
 from rollbook.document import Column, Document, Link, Row, Table
 from rollbook.report.classroom.hand_ins import HandIns
 from rollbook.report.options import ReportOptions
 from rollbook.report.prose import Figures, Prose
+from rollbook.report.terms import claim_sentence
 from rollbook.report.wording import written_date
 
-PROGRAMS = {".html": "Page", ".xlsx": "Excel", ".docx": "Word"}
+PROGRAMS = {".html": "Page", ".pdf": "PDF", ".xlsx": "Excel", ".docx": "Word"}
 CLASS_FILES = {
     "named": "The class report",
     "nameless": "The class report without names, to project",
@@ -24,8 +26,8 @@ DATA_VERDICTS = {
     "support": "support it",
     "against": "point against it",
     "cannot-tell": "cannot tell",
-    "consistent": "are consistent",
-    "unusual": "are unusual",
+    "consistent": "fit it",
+    "unusual": "do not fit it",
 }
 
 
@@ -44,8 +46,18 @@ def teacher_index(
     hand_ins: HandIns,
     options: ReportOptions,
 ) -> Document:
-    figures: Figures = {"class_files": partial(_class_files, class_files), "students": partial(_students, rows)}
-    prose = Prose(options.templates, options.level, figures, study=study, hand_ins=hand_ins, warnings=study.cautions)
+    questions = list(dict.fromkeys(map(_hypotheses, study.sessions)))
+    shared = questions[0] if len(questions) == 1 else None
+    figures: Figures = {"class_files": partial(_class_files, class_files), "students": partial(_students, rows, shared)}
+    prose = Prose(
+        options.templates,
+        options.level,
+        figures,
+        study=study,
+        hand_ins=hand_ins,
+        warnings=study.cautions,
+        shared=shared,
+    )
     title = f"{classroom}: lab reports" if classroom else "Lab reports"
     return Document(title, prose.blocks("classroom/index.txt"), ["For the teacher", written_date(date.today())])
 
@@ -56,23 +68,37 @@ def _class_files(files: Mapping[str, Sequence[str]]) -> Table:
     return Table([Column("")] * (1 + len(suffixes)), rows)
 
 
-def _students(rows: Sequence[IndexRow]) -> Table:
+def _hypotheses(analysis: SessionAnalysis) -> tuple[str, ...]:
+    """No hypothesis for a report that asks about winnings."""
+    claims = () if analysis.is_about_winnings else analysis.claims
+    return tuple(claim_sentence(str(claim), analysis.dice, analysis.game) for claim, _ in claims)
+
+
+def _students(rows: Sequence[IndexRow], shared: tuple[str, ...] | None) -> Table:
+    """`shared` holds the hypotheses if everyone has the same."""
     suffixes = _suffixes([row.files for row in rows])
-    headings = ["Student", "Rolls", "Dice", "On the hypothesis, the rolls", "Sign of bias"]
-    return Table(
-        [*map(Column, headings), *(Column(PROGRAMS[suffix]) for suffix in suffixes)],
+    headings = ["Student", "Rolls", "Dice", "Hypothesis", "The rolls", "Sign of bias"]
+    students = frame(
         [
-            Row(
-                [
-                    row.name,
-                    row.analysis.n,
-                    str(row.analysis.dice),
-                    "; ".join(DATA_VERDICTS[verdict.data] for verdict in row.analysis.hypotheses),
-                    "yes" if row.analysis.fairness.unusual else "no",
-                    *_links(row.files, suffixes),
-                ]
-            )
+            {
+                "Student": row.name,
+                "Rolls": row.analysis.n,
+                "Dice": str(row.analysis.dice),
+                "Hypothesis": "; ".join(asked := _hypotheses(row.analysis)),
+                "The rolls": "; ".join(DATA_VERDICTS[each.data] for each in row.analysis.hypotheses if asked),
+                "Sign of bias": "yes" if row.analysis.fairness.unusual else "no",
+            }
             for row in rows
+        ],
+        headings,
+    ).reset_index()
+    needless = {"Dice": students["Dice"].nunique() == 1, "Hypothesis": shared is not None, "The rolls": shared == ()}
+    students = students.drop(columns=[heading for heading, is_needless in needless.items() if is_needless])
+    return Table(
+        [*map(Column, students.columns), *(Column(PROGRAMS[suffix]) for suffix in suffixes)],
+        [
+            Row([*cells, *_links(row.files, suffixes)])
+            for cells, row in zip(students.to_numpy().tolist(), rows, strict=True)
         ],
         note="Fair dice show a sign of bias for up to 1 student in 20, by luck. It says nothing about the student.",
     )

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 
-def in_name_order(name: str) -> list[str]:
+def in_name_order(name: str) -> str:
     """A key that sorts Student 2 before Student 10, and Émile beside Emma."""
     plain = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", plain.casefold())]
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), plain.casefold())

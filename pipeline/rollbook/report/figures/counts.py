@@ -9,12 +9,11 @@ from rollbook.document import Band, Bars, Cell, Chart, Column, Markers, Number, 
 from rollbook.render.values import shown
 from rollbook.report.dice_words import total_word
 from rollbook.report.figures.cells import axis_of, chance_formula, expected_cell, total_cell, total_column
-from rollbook.report.figures.data import count_formula, size_formula
+from rollbook.report.figures.data import count_formula, group_formula, size_formula
 from rollbook.report.wording import capital, counted, expected_count, listed, percent
 from rollbook.rolls import Rolls
 
 MOST_ROLLS_FOR_LIVE_RANGE = 100_000  # spreadsheets find a binomial quantile by counting up to it
-RANGE_NOTE = "Fair dice give a count inside its usual range at least 19 times in 20."
 
 
 def counts_chart(rows: Sequence[OutcomeRow], x_label: str, caption: str, table: str | None = None) -> Chart:
@@ -22,7 +21,7 @@ def counts_chart(rows: Sequence[OutcomeRow], x_label: str, caption: str, table: 
     count, expected, low, high, total = (
         table and f"{table}.{column}" for column in ("count", "expected", "low", "high", "total")
     )
-    names = axis_of(rows)
+    names = [row.label if row.name[0].isalpha() else name for row, name in zip(rows, axis_of(rows), strict=True)]
     described = "; ".join(
         f"{name}: {row.count:,} against {expected_count(row.expected)}" for name, row in zip(names, rows, strict=True)
     )
@@ -30,7 +29,7 @@ def counts_chart(rows: Sequence[OutcomeRow], x_label: str, caption: str, table: 
         names,
         [
             Bars("Observed", [row.count for row in rows], count),
-            Band("Usual range", [row.usual[0] for row in rows], [row.usual[1] for row in rows], low, high, True),
+            Band("Usual for fair dice", [row.usual[0] for row in rows], [row.usual[1] for row in rows], low, high),
             Markers("Expected", [row.expected for row in rows], expected),
         ],
         x_label,
@@ -41,7 +40,9 @@ def counts_chart(rows: Sequence[OutcomeRow], x_label: str, caption: str, table: 
     )
 
 
-def counts_workings(rows: Sequence[OutcomeRow], heading: Column, counts: Sequence[str], size: str, key: str) -> Table:
+def counts_workings(
+    rows: Sequence[OutcomeRow], heading: Column, counts: Sequence[str | None], size: str, key: str
+) -> Table:
     """What a spreadsheet draws `counts_chart` from, given a formula for each count and one for their sum."""
     table = []
     for row, count in zip(rows, counts, strict=True):
@@ -52,7 +53,8 @@ def counts_workings(rows: Sequence[OutcomeRow], heading: Column, counts: Sequenc
             for end, tail in zip(row.usual, (0.025, 0.975), strict=True)
         ]
         expected = Cell(expected_cell(row, 2), f"{size}*{chance}")
-        table.append(Row([total_cell(row.values), Cell(row.count, count), expected, *ends]))
+        name = row.label if row.name[0].isalpha() else total_cell(row.values)
+        table.append(Row([name, Cell(row.count, count), expected, *ends]))
     columns = [Column("Observed", "count"), Column("Expected", "expected")]
     columns += [Column("Usual range: from", "low"), Column("Usual range: to", "high")]
     return Table([heading, *columns], table, key=key, follows_data=True, spreadsheet_only=True)
@@ -61,13 +63,18 @@ def counts_workings(rows: Sequence[OutcomeRow], heading: Column, counts: Sequenc
 def observed_chart(analysis: SessionAnalysis) -> tuple[Chart, Table]:
     """Figure 2, and the workings that it follows."""
     rows, rolls, word = analysis.bins, analysis.rolls, total_word(analysis.dice)
-    caption = f"How often each {word} came up in {counted(analysis.n, 'roll')}. {RANGE_NOTE}"
+    caption = f"How often each {word} came up in {counted(analysis.n, 'roll')}."
     counts = [count_formula(rolls, row.values) for row in rows]
     workings = counts_workings(rows, total_column(analysis.dice), counts, size_formula(rolls), "figure2")
-    return (
-        replace(counts_chart(rows, capital(word), caption, "figure2"), label="Figure 2"),
-        replace(workings, caption="The numbers behind Figure 2."),
-    )
+    return counts_chart(rows, capital(word), caption, "figure2"), replace(workings, caption=f"Each {word}'s count.")
+
+
+def groups_chart(analysis: SessionAnalysis) -> tuple[Chart, Table]:
+    rows, rolls = analysis.groups, analysis.rolls
+    counts = [group_formula(rolls, row.values) for row in rows]
+    workings = counts_workings(rows, Column("Outcome", "total"), counts, size_formula(rolls), "outcomes")
+    caption = f"{listed(row.label for row in rows) if len(rows) <= 3 else 'Each outcome'} against theory."
+    return counts_chart(rows, "Outcome", caption, "outcomes"), replace(workings, caption="Each outcome's count.")
 
 
 def residual_chart(analysis: SessionAnalysis) -> tuple[Chart, Table]:

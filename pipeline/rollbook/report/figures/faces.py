@@ -6,7 +6,7 @@ from rollbook.analysis.session import SessionAnalysis
 from rollbook.dice import Pool
 from rollbook.document import Cell, Chart, Column, Row, Table, Value
 from rollbook.render.values import shown
-from rollbook.report.figures.counts import RANGE_NOTE, counts_chart, counts_workings
+from rollbook.report.figures.counts import counts_chart, counts_workings
 from rollbook.report.figures.data import face_columns, lists_faces
 from rollbook.report.wording import counted, expected_count
 
@@ -18,7 +18,7 @@ MOST_PAIR_COLUMNS = 12
 def faces_chart(analysis: SessionAnalysis, index: int) -> Chart | tuple[Chart, Table]:
     """The faces of one kind of die."""
     faces, rolls = analysis.faces[index], analysis.rolls
-    caption = f"How often each face of the {faces.die} came up, in {counted(faces.rows[0].n, 'throw')}. {RANGE_NOTE}"
+    caption = f"How often each face of the {faces.die} came up, in {counted(faces.rows[0].n, 'throw')}."
     if not lists_faces(rolls):
         return counts_chart(faces.rows, "Face", caption)
     columns = [

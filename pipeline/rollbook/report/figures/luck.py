@@ -14,10 +14,7 @@ LOG_AXIS_FROM = 1000  # rolls; on a plain axis the band's narrowing would be squ
 def luck_chart(analysis: SessionAnalysis, level: Level) -> Chart:
     luck, fit = analysis.luck, analysis.fit
     off_chart = fit.chi_square > luck.edges[-1]
-    caption = (
-        f"This experiment among fair experiments of {counted(analysis.n, 'roll')}. "
-        "The further right, the further the counts are from theory."
-    )
+    caption = f"How far fair experiments of {counted(analysis.n, 'roll')} stray from theory, and where this one falls."
     if off_chart:
         caption += " This experiment lies beyond the right-hand edge."
     return Chart(
@@ -47,7 +44,7 @@ def running_chart(analysis: SessionAnalysis) -> Chart:
     return Chart(
         running.rolls,
         [
-            Band("Usual range", running.low, running.high),
+            Band("Usual for fair dice", running.low, running.high),
             Line("Theory", [float(row.probability)] * len(running.rolls), dashed=True),
             Line("Observed", running.proportions),
         ],

@@ -9,12 +9,14 @@ from rollbook.analysis.theory import Theory, theory_of
 from rollbook.analysis.working import Event, event_of
 from rollbook.dice import Dice
 from rollbook.document import Bars, Cell, Chart, Column, Ratio, Row, Table, Value
+from rollbook.games.game import Game
 from rollbook.render.values import shown
 from rollbook.report.dice_words import describe_dice, total_word
 from rollbook.report.figures.cells import total_cell, total_column
 from rollbook.report.wording import capital, is_readable, percent, percent_cell, spans
 
 MOST_ROLLS_WRITTEN_OUT = 144
+MOST_GRID_SIDES = 6
 MOST_THEORY_ROWS = 101
 LONGEST_SHORT_DENOMINATOR = 100_000
 
@@ -42,6 +44,32 @@ def writes_rolls_out(dice: Dice) -> bool:
     return dice.count > 1 and dice.distribution.denominator <= MOST_ROLLS_WRITTEN_OUT and not is_in_ranges(dice)
 
 
+def has_grid(dice: Dice) -> bool:
+    return dice.count == 2 and max(map(len, dice.faces)) <= MOST_GRID_SIDES
+
+
+@lru_cache(maxsize=16)
+def grid(dice: Dice, game: Game | None) -> Table:
+    """The total of every pair of faces. Those that win or lose a game at once are picked out."""
+    groups = game.groups if game else ()
+    winning = {total for group in groups for total in group.totals if (group.payout or 0) > 0}
+    losing = {total for group in groups for total in group.totals if (group.payout or 0) < 0}
+    rows = []
+    for first in dice.faces[0]:
+        totals = dice.totals_of([(first, second) for second in dice.faces[1]]).tolist()
+        rows.append(
+            Row([first, *(Cell(each, shade=1 if each in winning else 2 if each in losing else 0) for each in totals)])
+        )
+    return Table(
+        [Column("+" if dice.is_plain_sum else "Die"), *(Column(shown(face)) for face in dice.faces[1])],
+        rows,
+        label=f"The grid of {total_word(dice)}s",
+        note="Blue (bold) wins. Orange (italic) loses." if groups else "",
+        beside=True,
+        grid=True,
+    )
+
+
 def written_roll(faces: Sequence[int]) -> str:
     """`(3,4)`: with no space, a line never breaks inside it."""
     return f"({','.join(map(shown, faces))})"
@@ -56,6 +84,11 @@ def rolls_giving(dice: Dice, *totals: int) -> str:
 def sample_space(dice: Dice) -> Table:
     """Figure 1."""
     ranges, everything = ranges_of(dice), dice.distribution.denominator
+    if dice.count == 1 and dice.distribution.is_uniform:
+        word, totals = total_word(dice), dice.distribution.totals
+        headings = [Column(f"{capital(word)}s"), Column("Probability of each"), Column("Per cent")]
+        each = Ratio(dice.distribution.weights[0], everything)
+        return Table(headings, [Row([spans(totals), each, percent_cell(1 / len(totals))])], "What a fair die gives.")
     columns: list[tuple[Column, list[Value | Cell]]] = [
         (total_column(dice), [*(total_cell(event.totals) for event in ranges), "All"])
     ]
@@ -73,9 +106,7 @@ def sample_space(dice: Dice) -> Table:
     return Table(
         [column for column, _ in columns],
         [*map(Row, rows), Row(last, "all", "total")],
-        f"The sample space of {describe_dice(dice)}, and the probability of each "
-        f"{'range of ' + total_word(dice) + 's' if is_in_ranges(dice) else total_word(dice)}.",
-        label="Figure 1",
+        f"The probability of each {'range of ' + total_word(dice) + 's' if is_in_ranges(dice) else total_word(dice)}.",
         key="figure1",
     )
 

@@ -1,14 +1,14 @@
 """Figure 3: theory beside observation."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import compress
 from typing import Literal
 
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.document import Cell, Column, Number, Percent, Ratio, Row, Table, Value
-from rollbook.report.dice_words import total_word
 from rollbook.report.figures.cells import (
     chance_formula,
     count_places,
@@ -20,7 +20,8 @@ from rollbook.report.figures.cells import (
 )
 from rollbook.report.figures.data import count_formula, group_formula, size_formula
 from rollbook.report.figures.sample_space import has_short_fractions, is_in_ranges
-from rollbook.report.wording import counted
+from rollbook.report.options import Level
+from rollbook.report.wording import counted, expected_count
 from rollbook.rolls import Rolls
 
 
@@ -31,7 +32,6 @@ class Line:
     heading: int | str
     row: OutcomeRow
     kind: Literal["ordinary", "subtotal"]
-    members: Sequence[OutcomeRow] = ()  # the lines above that a subtotal adds up
 
 
 def lines_of(analysis: SessionAnalysis) -> Iterator[Line]:
@@ -41,76 +41,66 @@ def lines_of(analysis: SessionAnalysis) -> Iterator[Line]:
         yield from (Line(group.label, group, "subtotal") for group in analysis.groups)
         return
     for group in analysis.groups:
-        members = [analysis.row(total) for total in group.values]
-        yield from (Line(row.values[0], row, "ordinary") for row in members)
-        yield Line(group.label, group, "subtotal", members)
+        yield from (Line(total, analysis.row(total), "ordinary") for total in group.values)
+        yield Line(group.label, group, "subtotal")
 
 
-def side_by_side(analysis: SessionAnalysis) -> Table:
-    """Figure 3."""
+def side_by_side(analysis: SessionAnalysis, level: Level = "standard", *, beside: bool = False) -> Table:
+    """Figure 3. It is set `beside` the next figure only if it has few columns."""
     dice, n, rolls = analysis.dice, analysis.n, analysis.rolls
     digits = count_places(analysis.bins)
     everything = dice.distribution.denominator
-    lines = list(lines_of(analysis))
-    rows = [
-        Row(_cells(line, rolls, digits), _key(line.row) if line.kind == "ordinary" else None, line.kind)
-        for line in lines
-    ]
-    last: list[Value | Cell] = [
-        "All",
+    lines, size = list(lines_of(analysis)), size_formula(rolls)
+    note = "Expected count = probability × number of rolls. Difference = observed count − expected count."
+    if len({line.row.ways for line in lines}) == 1:
+        left_out = {"theory", "observed", "chance", "expected"}
+        note = f"Difference = observed count − the expected count of {expected_count(lines[0].row.expected)}."
+    elif not has_short_fractions(dice):
+        left_out = {"theory", "observed"}
+    elif level == "basic" and not is_in_ranges(dice):
+        left_out, note = {"chance", "share", "count"}, ""
+    else:
+        left_out = set()
+    rows = [Row(_cells(line, rolls, digits, "count" not in left_out), kind=line.kind) for line in lines]
+    whole: list[Value | Cell] = [
         Ratio(everything, everything),
-        Cell(Ratio(n, n), "{count}/{count@all}"),
+        Cell(Ratio(n, n), f"{size}/{size}"),
         Percent(1),
-        Cell(Percent(1), "{count}/{count@all}"),
-        Cell(Number(n, digits), "{count@all}"),
-        Cell(n, size_formula(rolls)),
-        None,
+        Percent(1),
     ]
-    rows.append(Row(last, "all", "total"))
+    rows.append(Row(["All", *whole, Cell(Number(n, digits), size), Cell(n, size), None], kind="total"))
     columns = [
         total_column(dice),
         Column("Theory", "theory"),
         Column("Observed", "observed"),
         Column("Theory %", "chance"),
         Column("Observed %", "share"),
-        Column("Expected count", "expected"),
+        Column("Expected" if "count" in left_out else "Expected count", "expected"),
         Column("Observed count", "count"),
         Column("Difference", "difference"),
     ]
-    if not has_short_fractions(dice):
-        del columns[1:3]
-        rows = [Row([row.cells[0], *row.cells[3:]], row.key, row.kind) for row in rows]
+    kept = [column.key not in left_out for column in columns]
     return Table(
-        columns,
-        rows,
-        f"Theory beside observation for each {total_word(dice)}, in {counted(n, 'roll')}.",
-        label="Figure 3",
+        list(compress(columns, kept)),
+        [replace(row, cells=list(compress(row.cells, kept))) for row in rows],
+        f"Theory beside {counted(n, 'roll')}.",
         key="figure3",
-        note="Expected count = probability × number of rolls. Difference = observed count − expected count.",
+        note=note,
+        beside=beside and bool(left_out),
     )
 
 
-def _cells(line: Line, rolls: Rolls, digits: int) -> list[Value | Cell]:
-    row, chance = line.row, chance_formula(line.row)
+def _cells(line: Line, rolls: Rolls, digits: int, has_counts: bool) -> list[Value | Cell]:
+    row, chance, size = line.row, chance_formula(line.row), size_formula(rolls)
+    counting = (count_formula if line.kind == "ordinary" else group_formula)(rolls, row.values)
+    count = "{count}" if has_counts else counting
     return [
         line.heading,
         Cell(Ratio(row.ways, row.denominator), chance),
-        Cell(Ratio(row.count, row.n), "{count}/{count@all}"),
+        Cell(Ratio(row.count, row.n), f"{count}/{size}"),
         share_cell(row.probability, chance),
-        share_cell(Fraction(row.count, row.n), "{count}/{count@all}"),
-        Cell(expected_cell(row, digits), f"{{count@all}}*{chance}"),
-        Cell(row.count, _count_formula(line, rolls)),
-        Cell(difference_cell(row, digits), "{count}-{expected}"),
+        share_cell(Fraction(row.count, row.n), f"{count}/{size}"),
+        Cell(expected_cell(row, digits), f"{size}*{chance}"),
+        Cell(row.count, counting),
+        Cell(difference_cell(row, digits), f"{count}-{size}*{chance}"),
     ]
-
-
-def _count_formula(line: Line, rolls: Rolls) -> str | None:
-    if line.kind == "ordinary":
-        return count_formula(rolls, line.row.values)
-    if line.members:
-        return f"SUM({{count@{_key(line.members[0])}:{_key(line.members[-1])}}})"
-    return group_formula(rolls, line.row.values)
-
-
-def _key(row: OutcomeRow) -> str:
-    return str(row.values[0])

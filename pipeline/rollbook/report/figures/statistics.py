@@ -1,26 +1,81 @@
 """The advanced level's tables: tests, intervals and power."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from rollbook.analysis.outcomes import OutcomeRow
+from rollbook.analysis.fairness import Check
+from rollbook.analysis.fit import cell_cuts
+from rollbook.analysis.outcomes import OutcomeRow, group_rows, span
 from rollbook.analysis.session import SessionAnalysis
-from rollbook.document import Column, Number, Row, Table, Value
-from rollbook.report.figures.cells import interval_places, total_cell, total_column
+from rollbook.document import Cell, Column, Number, Row, Table, Value
+from rollbook.report.dice_words import total_word
+from rollbook.report.figures.cells import (
+    chance_formula,
+    difference_cell,
+    expected_cell,
+    interval_places,
+    total_cell,
+    total_column,
+)
+from rollbook.report.figures.data import count_formula, size_formula
 from rollbook.report.wording import p_value, percent_cell, percent_range, roughly
 
+MOST_TERMS = 25
 INTERVALS_NOTE = (
     "Intervals are 95% and unadjusted: exact is Clopper–Pearson, and Wilson's can be worked by hand. "
     "Each p is from the exact binomial test; the adjusted p allows for the number of rows (Holm)."
 )
 
 
+def cells_tested(analysis: SessionAnalysis) -> tuple[OutcomeRow, ...]:
+    """The counts that χ² adds up: each total, with thin tails joined."""
+    if not analysis.fit.tails:
+        return analysis.totals
+    distribution = analysis.dice.distribution
+    runs = [span(distribution.totals[start:stop]) for start, stop in pairwise(cell_cuts(distribution, analysis.n))]
+    return group_rows(distribution, analysis.rolls.counts, runs)
+
+
+def chi_square_table(analysis: SessionAnalysis) -> Table:
+    cells, rolls = cells_tested(analysis), analysis.rolls
+    largest = sorted(cells, key=lambda row: -abs(row.residual))[:MOST_TERMS]
+    rows = [
+        Row(
+            [
+                total_cell(row.values),
+                Cell(row.count, count_formula(rolls, row.values)),
+                Cell(expected_cell(row, 2), f"{size_formula(rolls)}*{chance_formula(row)}"),
+                Cell(difference_cell(row, 2), "{count}-{expected}"),
+                Cell(Number(row.residual**2, 3), "({count}-{expected})^2/{expected}"),
+            ]
+        )
+        for row in cells
+        if row in largest
+    ]
+    if others := len(cells) - len(largest):
+        rest = analysis.fit.chi_square - sum(row.residual**2 for row in largest)
+        rows.append(Row([f"{others:,} more", None, None, None, Number(rest, 3)], kind="subtotal"))
+    whole = Cell(Number(analysis.fit.chi_square, 3), None if others else "SUM({terms.term})")
+    rows.append(Row(["χ²", None, None, None, whole], kind="total"))
+    columns = [Column("Observed, O", "count"), Column("Expected, E", "expected"), Column("O − E")]
+    columns = [total_column(analysis.dice), *columns, Column("(O − E)²/E", "term")]
+    caption = f"The {'largest ' if others else ''}terms of χ²."
+    return Table(columns, rows, caption, key="terms", follows_data=bool(others))
+
+
+def _check_name(check: Check, word: str) -> str:
+    name = {"totals": f"{word.title()}s", "mean": f"Mean {word}"}.get(check.kind, check.label)
+    return f"{name}, with the most frequent face" if check.with_top_face else name
+
+
 def checks_table(analysis: SessionAnalysis) -> Table:
+    word = total_word(analysis.dice)
     return Table(
         [Column(heading) for heading in ("Test", "Statistic", "Value", "p", "Adjusted p")],
         [
             Row(
                 [
-                    check.label,
+                    _check_name(check, word),
                     "mean" if check.kind == "mean" else "χ²",
                     Number(check.statistic, 2),
                     p_value(check.p_value, check.p_is_bound),

@@ -69,7 +69,12 @@ def winnings_table(analysis: SessionAnalysis) -> Table:
         Row(["All", analysis.n, None, amount(float(winnings.net)), amount(float(winnings.expected))], kind="total")
     )
     headings = ("Outcome", "Games", "Payout", "Paid in all", "Expected in all")
-    return Table([Column(heading) for heading in headings], rows, "What the rolls would have paid.", follows_data=True)
+    return Table(
+        [Column(heading) for heading in headings],
+        rows,
+        "What the rolls would have paid.",
+        follows_data=True,
+    )
 
 
 WRITE_UP = WriteUp("any", {"payouts": payouts_table}, {"winnings": winnings_table})

@@ -118,6 +118,6 @@ WRITE_UP = WriteUp(
     "craps",
     {"ordered_pairs": ordered_pairs, "sums": sums_table, "first_throw": first_throw_table, "points": points_table},
     {"points_played": points_played, "lengths": lengths_table},
-    outcome="come-out outcome",
+    outcome="first-roll outcome",
     group_names={"win": "a win", "lose": "craps", "point": "a point"},
 )
