@@ -1,7 +1,10 @@
 """The formats that a document can be written in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from math import ceil
 from pathlib import Path
+from typing import TypeVar
 
 from rollbook.document import Document
 from rollbook.errors import UsageError
@@ -9,6 +12,9 @@ from rollbook.render.paper import A4, Paper
 
 FORMATS = ("html", "xlsx", "docx", "pdf")
 PACKET_FORMATS = ("html", "pdf")
+MOST_DOCUMENTS_IN_A_PDF = 40  # Typst holds a whole file in memory, at about 2 MB a page
+
+Part = TypeVar("Part")
 
 
 def checked_formats(given: Iterable[str]) -> tuple[str, ...]:
@@ -52,6 +58,15 @@ def packet_part(document: Document, format: str, templates: Path | None) -> byte
     from rollbook.render.html import article
 
     return article(document, templates)
+
+
+def volumes(parts: Sequence[Part], format: str) -> dict[str, Sequence[Part]]:
+    """A packet's parts for each of its files, by what that file's name gains: "", or " 1 of 3" and so on."""
+    count = ceil(len(parts) / MOST_DOCUMENTS_IN_A_PDF) if format == "pdf" else 1
+    if count <= 1:
+        return {"": parts}
+    ends = pairwise(len(parts) * at // count for at in range(count + 1))
+    return {f" {number} of {count}": parts[start:end] for number, (start, end) in enumerate(ends, 1)}
 
 
 def join_parts(

@@ -107,6 +107,7 @@
 
 #let strips(it) = captioned(it, tall: it.strips.len() > it.across, {
   set text(font: sans, size: data-size)
+  set par(leading: 0.46em)
   let strip(cells) = table(
     columns: it.widths.map(width => width * 1em),
     align: right,

@@ -19,6 +19,7 @@ DATA_PAGE_WIDTH, STRIP_GAP = 72.5, 0.8  # in ems of the smaller font of raw data
 CHART_EM = 10  # a chart's own points in an em, so that its text is the size of a table's
 MOST_ROWS_KEPT_WHOLE, MOST_LETTERS_KEPT_WHOLE, MOST_ROWS_BESIDE = 17, 2000, 30
 FEWEST_ROWS_IN_A_STRIP, MOST_ROWS_IN_A_STRIP = 4, 25
+MOST_ROWS_TAGGED = 500  # past this a strip's column is one cell, since each cell costs Typst some 20 kB
 LONG_WORD = re.compile(rf"[!-~]{{{LONGEST_WORD}}}(?=[!-~])")
 
 
@@ -79,7 +80,10 @@ def strips_data(data: DataTable) -> dict[str, Any]:
     widths = [width + 0.6 for width in data_widths(headings, rows)]
     across = max(1, int((DATA_PAGE_WIDTH + STRIP_GAP) / (sum(widths) + STRIP_GAP)))
     length = min(MOST_ROWS_IN_A_STRIP, max(FEWEST_ROWS_IN_A_STRIP, math.ceil(len(rows) / across)))
-    strips = [[cell for row in rows[at : at + length] for cell in row] for at in range(0, len(rows), length)]
+    runs = [rows[at : at + length] for at in range(0, len(rows), length)]
+    if len(rows) > MOST_ROWS_TAGGED:
+        runs = [[tuple(map("\n".join, zip(*run, strict=True)))] for run in runs]
+    strips = [[cell for row in run for cell in row] for run in runs]
     return {"headings": headings, "widths": widths, "across": across, "gap": STRIP_GAP, "strips": strips}
 
 
