@@ -10,6 +10,7 @@ from openpyxl import Workbook, load_workbook
 
 from rollbook import Rollbook
 from rollbook.errors import DataError, RollbookError
+from rollbook.render import html
 from tests.marking.lab import COUNTS, ROOT, craps_answers, fill, named_cell
 from tests.programs import convert_with_libreoffice
 
@@ -256,6 +257,37 @@ def test_who_gets_a_worksheet(book):
     assert rolls == {"7B - Ann Lee": 100, "7B - Bo": 100, "7B - Ed (id 5)": 10, "7B - Ed (id 6)": 50}
     assert [failure[:20] for failure in written.failures] == ["No worksheet for Di."]
     assert "No worksheet for Cy, who has no rolls yet." in written.notes
+
+
+def test_a_worksheet_has_the_rolls_that_count_and_says_what_is_in_doubt(book):
+    book.add_student("7B", "A Lee")
+    book.import_files(shutil.copy(ROOT / "data/street-craps.xlsx", "copy.xlsx"), classroom="7B", student="A Lee")
+    book.merge_students("7B", "A Lee", "Ann Lee")
+    book.roll("d20", n=20, classroom="7B", student="Ann Lee", game="")
+    notes = book.worksheet("7B").notes
+    assert [named_cell(load_workbook(ANN), f"count_{total}").value for total in COUNTS] == list(COUNTS.values())
+    assert "have the same tally" in notes[0]
+
+
+def test_pdf_for_worksheets_keys_feedback_and_the_tally_sheet(book):
+    paths = [*book.worksheet("7B", formats="pdf", out="pdf").paths, *book.template(formats="pdf", out="pdf").paths]
+    paths += book.check(ANN, formats="pdf", paper="letter", out="pdf").paths
+    assert {path.relative_to("pdf").as_posix() for path in paths if path.read_bytes().startswith(b"%PDF")} == {
+        "worksheets/7B - Ann Lee.pdf",
+        "key/7B worksheets to print.pdf",
+        "key/7B key.pdf",
+        "2d6 tally sheet.pdf",
+        "7B feedback to print.pdf",
+        "feedback/7B - Ann Lee.pdf",
+    }
+    assert re.search(rb"/MediaBox ?\[0 0 612 792\]", paths[-1].read_bytes())
+
+
+def test_each_feedback_page_is_laid_out_once(book, monkeypatch):
+    laid_out, article = [], html.article
+    monkeypatch.setattr(html, "article", lambda *given: laid_out.append(given) or article(*given))
+    book.check(ANN)
+    assert len(laid_out) == 1
 
 
 def test_a_teachers_template_may_add_prose_but_not_drop_questions(book):

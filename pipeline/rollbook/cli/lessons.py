@@ -71,10 +71,11 @@ def worksheet(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
     Example:
       rollbook worksheet --class 7B
     """
-    terminal.written(book.worksheet(**flags))
+    terminal.written(written := book.worksheet(**flags))
     out = Path(flags["out"])
     terminal.say(f"Hand out the files in {out / 'worksheets'}. Your key is in {out / 'key'}.")
-    terminal.say("Mark the filled ones with: rollbook check FOLDER")
+    if any(path.suffix == ".xlsx" for path in written.paths):
+        terminal.say("Mark the filled ones with: rollbook check FOLDER")
 
 
 @click.command()

@@ -72,9 +72,9 @@ class Markbook:
             replace(
                 script,
                 owner=replace(script.owner, student=members[script.owner.student_id].name, school_id=None),
-                file=f"file {script.id}",
+                file=f"version {[each.id for each in self.by_work[script.work]].index(script.id) + 1}",
             )
-            for script in self.versions
+            for script in sorted(self.versions, key=lambda script: members[script.owner.student_id].name)
         ]
         return Markbook(self.classroom, sorted(members.values(), key=lambda member: member.name), versions)
 

@@ -7,8 +7,8 @@ from typing import cast
 
 from sqlalchemy import Connection
 
-from rollbook.classes import lookup, names, sources
-from rollbook.classes import setup as classes
+from rollbook.classes import attention, lookup, names, runs
+from rollbook.classes.counting import ClassCount
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
@@ -18,7 +18,7 @@ from rollbook.marking.sheet.experiment import Experiment, check_size
 from rollbook.marking.sheet.worksheet import Owner, Worksheet
 from rollbook.report.options import LEVELS, Level
 from rollbook.report.wording import listed
-from rollbook.rolls import Rolls, RollSession
+from rollbook.rolls import RollSession
 from rollbook.store import classrooms, schema, students, worksheets
 from rollbook.store.worksheets import StoredWorksheet
 from rollbook.writing.handouts import Handout, Printing, file_stems, write_handouts
@@ -40,32 +40,7 @@ def write_worksheets(
     chosen, printing = load_game(game) if game else None, Printing.of(formats, paper, templates)
     if (level := level and level.lower()) and level not in LEVELS:
         raise UsageError(f'"{level}" is not a level. Choose {listed(LEVELS, "or")}.')
-    with context.database.reading() as connection:
-        found = lookup.find_classroom(connection, classroom)
-        info = classes.describe(connection, found)
-    sessions = {session.id: session for session in sources.load_class(context, classroom) if session.n}
-    if game is None:
-        stored_games = {found.game} if found.game else {session.game for session in sessions.values()}
-        chosen = game_from_stored(only) if len(stored_games) == 1 and (only := stored_games.pop()) else None
-
-    planned, failures = [], []
-    notes = [
-        f'Session {each.id} ("{each.name}") has no student, so no worksheet.'
-        for each in sessions.values()
-        if not each.student
-    ]
-    for member in info.students:
-        name = names.told_apart(member, info.students)
-        if own := [sessions[session_id] for session_id in member.sessions if session_id in sessions]:
-            try:
-                planned.append(_plan(member.id, name, own, chosen, found.dice, notes))
-            except RollbookError as error:
-                failures.append(f"No worksheet for {name}. {error}")
-        else:
-            notes.append(f"No worksheet for {name}, who has no rolls yet.")
-    if not planned:
-        raise RollbookError("\n".join([f'No worksheet could be made for "{found.name}".', *failures, *notes]))
-    planned = [replace(each, level=level or info.level) for each in planned]
+    planned, failures, notes = _plan_class(context, classroom, chosen, level, class_game=game is None)
     sheets = [Worksheet(experiment_of(each), templates) for each in planned]
     planned = [replace(each, wording=asdict(sheet.wording)) for each, sheet in zip(planned, sheets, strict=True)]
     with context.database.changing() as connection:
@@ -95,32 +70,51 @@ def experiment_of(stored: StoredWorksheet) -> Experiment:
     return Experiment(Dice.parse(stored.dice), game, counts, stored.verdict, stored.p_value, level)
 
 
-def _plan(
-    student_id: int,
-    name: str,
-    sessions: Sequence[RollSession],
-    game: Game | None,
-    class_dice: str | None,
-    notes: list[str],
-) -> StoredWorksheet:
-    """All of a student's rolls of one set of dice: the game's or the class's if they used those, else their latest."""
+def _plan_class(
+    context: Context, classroom: str, game: Game | None, level: str | None, *, class_game: bool
+) -> tuple[list[StoredWorksheet], list[str], list[str]]:
+    """A worksheet for each student, from the rolls that their report uses; then the failures, and the notes."""
+    with context.database.reading() as connection:
+        found = lookup.find_classroom(connection, classroom)
+        # A game that was asked for by name prefers its own dice to the class's.
+        count = ClassCount(connection, replace(found, dice=str(game.dice)) if game else found, context.memo)
+        theirs = {student.id: list(runs.of_student(connection, count, student)) for student in count.students}
+    if class_game:
+        games = {found.game} if found.game else {stored.game for stored in count.counted}
+        game = game_from_stored(only) if len(games) == 1 and (only := games.pop()) else None
+    planned, failures, notes = [], [], [each.text for each in attention.needed(count)]
+    for student in count.students:
+        name, sessions = names.told_apart(student, count.students), theirs[student.id]
+        if not sessions:
+            notes.append(f"No worksheet for {name}, who has no rolls yet.")
+            continue
+        session = next((each for each in sessions if game and each.dice == game.dice), sessions[-1])
+        own_game = None if game and found.dice == str(game.dice) != str(session.dice) else game
+        if game and not own_game:
+            notes.append(f"{name} rolled {session.dice}, not {game.dice}, so their worksheet leaves out the game.")
+        elif len(sessions) > 1:
+            notes.append(f"{name} rolled several kinds of dice. Their worksheet is for {session.dice}.")
+        try:
+            planned.append(_plan(student.id, session, own_game, level or found.level or "standard"))
+        except RollbookError as error:
+            failures.append(f"No worksheet for {name}. {error}")
+    if not planned:
+        raise RollbookError("\n".join([f'No worksheet could be made for "{found.name}".', *failures, *notes]))
+    return planned, failures, notes
+
+
+def _plan(student_id: int, session: RollSession, game: Game | None, level: str) -> StoredWorksheet:
     from rollbook.analysis.session import analyze_session  # marking needs no statistics
 
-    wanted = str(game.dice) if game else class_dice
-    last = next((each for each in reversed(sessions) if str(each.dice) == wanted), sessions[-1])
-    check_size(last.dice)
-    if game and class_dice == wanted != str(last.dice):
-        notes.append(f"{name} rolled {last.dice}, not {wanted}, so their worksheet leaves out the game.")
-        game = None
-    used = [each for each in sessions if each.dice == last.dice]
-    rolls = Rolls.pooled([each.rolls for each in used]) if len(used) > 1 else last.rolls
-    verdict = analyze_session(replace(last, rolls=rolls, predictions=(), game=None), game).hypotheses[0]
-    if len(sessions) > 1:
-        ids = listed(str(each.id) for each in used)
-        notes.append(f"{name} has {len(sessions)} sessions. The worksheet uses the rolls of {ids}.")
-    counts = {str(total): count for total, count in rolls.counts.items()}
+    check_size(session.dice)
+    analysis = analyze_session(replace(session, predictions=(), game=None), game)
+    verdict = analysis.hypotheses[0]
+    # The sheet shows only the totals, so it gives their own chance, unless another test decided the verdict.
+    by_totals = verdict.claim.kind == "fair" and analysis.fit.unusual == (verdict.data == "unusual")
+    p_value = analysis.fit.p_value if by_totals else verdict.p_value
+    counts = {str(total): count for total, count in session.rolls.counts.items()}
     stored_game = game.stored if game else None
-    return StoredWorksheet(student_id, str(rolls.dice), stored_game, counts, verdict.data, verdict.p_value)
+    return StoredWorksheet(student_id, str(session.dice), stored_game, counts, verdict.data, p_value, level)
 
 
 def _write(context: Context, sheets: Sequence[tuple[Owner, Worksheet]], out: Path, printing: Printing) -> list[Written]:
