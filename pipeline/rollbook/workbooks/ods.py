@@ -17,6 +17,8 @@ OFFICE, TABLE, TEXT, STYLE, NUMBER = (
     for part in ("office", "table", "text", "style", "datastyle")
 )
 _ROW, _KIND, _FORMULA = f"{TABLE}table-row", f"{OFFICE}value-type", f"{TABLE}formula"
+_COLUMN, _STYLE, _DEFAULT_STYLE = f"{TABLE}table-column", f"{TABLE}style-name", f"{TABLE}default-cell-style-name"
+_ROWS, _COLUMNS = f"{TABLE}number-rows-repeated", f"{TABLE}number-columns-repeated"
 _PLACE = f"{TABLE}cell-range-address"
 _ADDRESS = re.compile(r"\$?(?:'((?:[^']|'')*)'|([^.']*))\.(\$?[A-Z]+\$?\d+)(?::.*)?")
 _LENGTH = re.compile(r"PT(\d{1,7})H(\d\d?)M(\d\d?(?:\.\d+)?)S")
@@ -69,39 +71,43 @@ class _Reader:
     def _cells(self, table: Element, hidden_rows: list[int], last_row: int, last_column: int) -> Iterator[Cell]:
         done, column_ends, column_styles = 0, [0], list[str | None]([None])
         for event, element in self._events:
-            if element is table:
-                return
-            if event == "end" and element.tag == f"{TABLE}table-column":
-                column_ends.append(column_ends[-1] + _repeats(element, "columns"))
-                column_styles.append(element.get(f"{TABLE}default-cell-style-name"))
-            elif event == "end" and element.tag == _ROW:
-                rows = range(done + 1, min(done := done + _repeats(element, "rows"), last_row) + 1)
+            if event == "start":
+                continue
+            if element.tag == _ROW:
+                first, done = done + 1, done + _repeats(element, _ROWS)
+                rows = range(first, min(done, last_row) + 1)
                 if element.get(f"{TABLE}visibility", "visible") != "visible":
                     hidden_rows += rows
-                for columns, cell in _filled(element, last_column):
-                    self._size += len(rows) * len(columns)
-                    check_limit(self._size, MOST_CELLS, "cells in the ods format")
-                    own_style = cell.get(f"{TABLE}style-name") or element.get(f"{TABLE}default-cell-style-name")
-                    for column in columns if rows else ():
-                        at = bisect_left(column_ends, column)
-                        style = self._style(own_style or (column_styles[at] if at < len(column_ends) else None))
-                        content = _content(cell, style)
-                        yield from (Cell(row, column, *content) for row in rows)
+                row_style = element.get(_DEFAULT_STYLE)
+                for column, cell in self._filled(element, len(rows), last_column) if rows else ():
+                    at = bisect_left(column_ends, column)
+                    name = cell.get(_STYLE) or row_style or (column_styles[at] if at < len(column_ends) else None)
+                    content = _content(cell, self._style(name))
+                    for row in rows:
+                        yield Cell(row, column, *content)
                 element.clear()
+            elif element.tag == _COLUMN:
+                column_ends.append(column_ends[-1] + _repeats(element, _COLUMNS))
+                column_styles.append(element.get(_DEFAULT_STYLE))
+            elif element is table:
+                return
+
+    def _filled(self, row: Element, times: int, last_column: int) -> list[tuple[int, Element]]:
+        done, found = 0, []
+        for cell in row:
+            first, done = done + 1, done + _repeats(cell, _COLUMNS)
+            if cell.get(_KIND) or cell.get(_FORMULA) or any(map(_text, cell.findall(f"{TEXT}p"))):
+                for column in range(first, min(done, last_column) + 1):
+                    found.append((column, cell))
+        self._size += times * len(found)
+        check_limit(self._size, MOST_CELLS, "cells in the ods format")
+        return found
 
 
 def _repeats(element: Element, kind: str) -> int:
     """Neighbours that are alike are saved once, with a count."""
-    count = element.get(f"{TABLE}number-{kind}-repeated")
+    count = element.get(kind)
     return 1 if count is None else max(1, parsed(int, count))
-
-
-def _filled(row: Element, last_column: int) -> Iterator[tuple[range, Element]]:
-    done = 0
-    for cell in row:
-        columns = range(done + 1, min(done := done + _repeats(cell, "columns"), last_column) + 1)
-        if cell.get(_KIND) or cell.get(_FORMULA) or any(map(_text, cell.findall(f"{TEXT}p"))):
-            yield columns, cell
 
 
 def _content(cell: Element, style: Style) -> tuple[object, str, Style]:
@@ -120,7 +126,8 @@ def _content(cell: Element, style: Style) -> tuple[object, str, Style]:
     else:  # an error, such as #DIV/0!, is saved only as the text that shows
         value, shown = cell.get(f"{OFFICE}string-value") or "\n".join(map(_text, cell.findall(f"{TEXT}p"))), ""
         value = None if formula and not (value or kind or '""' in formula) else value
-    return value, formula and _as_in_excel(formula), Style(shown, style.struck)
+    style = style if shown == style.number_format else Style(shown, style.struck)
+    return value, formula and _as_in_excel(formula), style
 
 
 def _text(paragraph: Element) -> str:

@@ -13,8 +13,9 @@ from rollbook.workbooks.opening import open_workbook, unpacked_sizes
 
 LARGEST_FILE = 50_000_000  # bytes, with any pictures
 LARGEST_UNPACKED = 10_000_000  # bytes, without them
-MOST_SHEETS = 20
+MOST_SHEETS, MOST_CELLS = 20, 300_000
 LAST_ROW, LAST_COLUMN = 2000, 100  # nothing further out is read
+_TOO_MUCH = ("This workbook holds far more than a worksheet does.", "Delete any sheets that were added.")
 
 
 class Place(NamedTuple):
@@ -49,15 +50,14 @@ def read_saved(path: Path) -> Saved:
     try:
         sizes = [size for part, size in unpacked_sizes(content).items() if not re.match("xl/media/|Pictures/", part)]
         if sum(sizes) > LARGEST_UNPACKED:
-            mend = "Delete any sheets that were added."
-            raise _refusal(path, "This workbook holds far more than a worksheet does.", mend)
-        return _saved(open_workbook(content))
+            raise _refusal(path, *_TOO_MUCH)
+        return _saved(path, open_workbook(content))
     except UnreadableError as error:
         mend = 'Open it, and save it as "Excel Workbook (.xlsx)" with no password.'
         raise _refusal(path, "This is not an xlsx, ods or xls workbook, or it is damaged.", mend) from error
 
 
-def _saved(book: Workbook) -> Saved:
+def _saved(path: Path, book: Workbook) -> Saved:
     cells, results = {}, {}
     for number, sheet in enumerate(book.sheets):
         for row, column, value, formula, style in sheet.cells(LAST_ROW, LAST_COLUMN) if number < MOST_SHEETS else ():
@@ -66,6 +66,8 @@ def _saved(book: Workbook) -> Saved:
                 cells[place], results[place] = Cell(formula, is_formula=True), cell
             elif value != "":
                 cells[place] = cell
+            if len(cells) > MOST_CELLS:  # a few bytes of an ods file can repeat a cell over a whole sheet
+                raise _refusal(path, *_TOO_MUCH)
     return Saved(cells, results, {name.casefold(): cells for name, cells in book.names().items()}, book.epoch)
 
 

@@ -19,7 +19,7 @@ from rollbook.workbooks.xlsx import UnsupportedError, Xlsx
 LARGE_XLSX = 1_000_000  # bytes of sheets' XML: about 30,000 cells, which openpyxl reads in a second
 _MOST_TEXT_BYTES = 150_000_000
 _BATCH = 50_000
-_ANY_ROW = 2**31 - 1
+_LAST_ROW = 2**24  # no spreadsheet program has more
 
 
 def read_sheets(
@@ -49,7 +49,7 @@ def read_sheets(
 
 
 def _grid(sheet: Sheet, builder: GridBuilder, progress: Callable[[int], None]) -> Grid:
-    cells = sheet.cells(_ANY_ROW, MOST_COLUMNS + 1)
+    cells = sheet.cells(_LAST_ROW, MOST_COLUMNS + 1)
     while found := list(islice(cells, _BATCH)):
         rows, columns, values, formulas, styles = zip(*found, strict=True)
         numbers = np.array([value if isinstance(value, float) else np.nan for value in values])
