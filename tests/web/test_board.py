@@ -9,7 +9,7 @@ def summary(site, query=""):
 def test_the_board_pools_what_the_class_report_pools(site, tmp_path):
     site.join("Ann Lee").roll_faces(*[[3, 4]] * 10, [1, 1])
     site.join("Ben Cho").roll_faces([6, 6], [1, 2])
-    site.join("Cy Day").roll_faces([1, 2], [6, 6])
+    site.join("Cy Day").roll_faces([6, 6], [2, 1])
     site.book.set_partners("7B", "Ben Cho", "Cy Day")
     site.book.edit(1, roll=11, remove=True)
     site.book.add_student("7B", "Absent Abe")

@@ -190,12 +190,12 @@ def test_real_and_virtual_rolls_never_mix(site):
     assert site.book.show(1).info.origin == "browser"
 
 
-def test_new_dice_reach_those_who_have_not_rolled(site):
+def test_new_dice_reach_every_phone(site):
     ann, ben, cy = site.join("Ann"), site.join("Ben"), site.join("Cy")
     ann.roll(A)
     ben.send("/api/prediction", {"claim": "most-likely:7"})
     site.book.edit_class("7B", dice="d4")
-    assert ann.get("/api/me").json["dice"]["notation"] == "2d6"
+    assert (ann.get("/api/me").json["dice"]["notation"], ann.rolls, site.book.show(1).info.n) == ("1d4", [], 1)
     assert (ben.get("/api/me").json["dice"]["notation"], ben.get("/api/me").json["prediction"]) == ("1d4", None)
     assert cy.roll({"key": "a", "faces": [4]}).json == {"n": 1}
 

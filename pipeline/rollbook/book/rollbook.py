@@ -428,7 +428,10 @@ class Rollbook:
         members.merge_students(self._context, classroom, duplicate, into)
 
     def set_partners(self, classroom: str, *students: str, only: bool = False) -> None:
-        """Declare that these students share one log, with any partners they have unless `only`. One alone leaves."""
+        """Declare that these students share one log, with each other and with the partners that they have.
+
+        Naming one alone ends their partnership. With `only`, the first keeps no partner who is not named.
+        """
         members.set_partners(self._context, classroom, students, only=only)
 
     def erase(self, *, classroom: str | None = None, student: str | None = None, finish: bool = False) -> None:

@@ -43,13 +43,14 @@ def merge_students(context: Context, classroom: str, duplicate: str, into: str) 
 
 
 def set_partners(context: Context, classroom: str, partners: Sequence[str], *, only: bool = False) -> None:
-    """Whoever is a partner of one of them already stays so, unless `only`. One student alone leaves their partners."""
+    """Their present partners come too, but for the first student's if `only`. One student alone leaves theirs."""
 
     def work(change: Change) -> None:
         roster = _roster(change.connection, classroom)
         named = list(dict.fromkeys(map(roster.find, partners)))
         change.watch(roster.classroom.id if roster.classroom else None)
-        team = named if only or len(named) == 1 else _with_partners(roster, named)
+        leaving = named[0].partner_group if named and (only or len(named) == 1) else None
+        team = [each for each in _with_partners(roster, named) if each in named or each.partner_group != leaving]
         students.make_partners(change.connection, [each.id for each in team])
         if len(team) > len(named):
             already, everyone = (changes.listed([each.name for each in some]) for some in (team[len(named) :], team))

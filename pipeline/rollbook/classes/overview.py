@@ -8,9 +8,11 @@ from rollbook.classes import attention, lookup
 from rollbook.classes.comparing import Memo
 from rollbook.classes.counting import ClassCount
 from rollbook.context import Context
-from rollbook.games.catalog import game_from_stored
+from rollbook.dice import Dice
+from rollbook.games.catalog import builtin_games, game_from_stored
+from rollbook.report.terms import hypothesis_choices
 from rollbook.results import ClassInfo, StudentInfo
-from rollbook.store import classrooms
+from rollbook.store import classrooms, sessions
 from rollbook.store.classrooms import Classroom
 from rollbook.store.students import Student
 
@@ -27,6 +29,12 @@ def list_classes(context: Context) -> list[ClassInfo]:
         return []
     with context.database.reading() as connection:
         return [describe(connection, classroom, context.memo) for classroom in classrooms.where(connection)]
+
+
+def handed_in(context: Context, student_id: int) -> list[int]:
+    """A student's own sessions, whether they count or not."""
+    with context.database.reading() as connection:
+        return [stored.id for stored in sessions.of_student(connection, student_id)]
 
 
 def describe(connection: Connection, classroom: Classroom, memo: Memo | None = None) -> ClassInfo:
@@ -52,3 +60,9 @@ def _describe_student(count: ClassCount, student: Student) -> StudentInfo:
     partners = tuple(other.name for other in count.partners(student))
     ids = tuple(sorted(stored.id for stored in [*runs, *begun]))
     return StudentInfo(student.id, student.name, student.school_id, student.pseudonym, partners, ids, n, status)
+
+
+def hypotheses_for(notation: str | None, game_name: str | None) -> list[tuple[str, str]]:
+    """What a report on these dice could test, each as it is typed and as a sentence."""
+    dice, game = Dice.parse(notation) if notation else None, builtin_games().get(game_name or "")
+    return hypothesis_choices(dice, game if game and game.dice == dice else None) if dice else []

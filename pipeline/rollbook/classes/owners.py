@@ -172,7 +172,7 @@ class Owners:
         if student.partner_group and old.partner_group == student.partner_group:
             return
         if not self._said.replace:
-            if not self._said.can_be_asked and old.student_id in (each.id for each in self._named(session)):
+            if not self._said.can_be_asked and old.student_id in {each.id for each in self._named(session)}:
                 return  # a script that gives one student's own file to a second, as release 1 allowed
             raise ChoiceNeededError(
                 f"These {old.n:,} rolls are stored for {old.student}, as session {old.id}. Nothing was imported.",

@@ -21,6 +21,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
         sessions.edit,
         sessions.delete,
         sessions.restore,
+        classes.choose,
     ],
     "Teach": [
         classes.class_,

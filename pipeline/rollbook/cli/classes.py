@@ -13,6 +13,7 @@ from rollbook.errors import UsageError
 
 if TYPE_CHECKING:
     from rollbook import ClassInfo, Rollbook
+    from rollbook.results import Attention
 
 _settings = options.together(
     click.argument("name"),
@@ -88,7 +89,7 @@ def list_(book: Rollbook, terminal: Terminal) -> None:
 @click.argument("name")
 @with_book
 def show(book: Rollbook, terminal: Terminal, name: str) -> None:
-    """Show who has handed in nothing, and who has too few rolls.
+    """Show each student's rolls, and what needs attention.
 
     \b
     Example:
@@ -165,7 +166,7 @@ def merge(book: Rollbook, terminal: Terminal, classroom: str, duplicate: str, in
 def partners(book: Rollbook, terminal: Terminal, classroom: str, students: tuple[str, ...]) -> None:
     """Declare that students work together.
 
-    Naming one student alone ends their partnership.
+    They share one log, with any partners that they have already. Naming one student alone ends their partnership.
 
     \b
     Example:
@@ -174,6 +175,27 @@ def partners(book: Rollbook, terminal: Terminal, classroom: str, students: tuple
     book.set_partners(classroom, *students)
     change = f"{' and '.join(students)} are partners." if len(students) > 1 else f"{students[0]} has no partner."
     _changed(book, terminal, classroom, change)
+
+
+@click.command()
+@click.argument("session", type=int, metavar="KEEP")
+@click.argument("other", type=int)
+@click.option("--both", is_flag=True, help="They are separate runs, so both count.")
+@click.option("--rest", is_flag=True, help="Keep the rolls of OTHER that KEEP lacks, too.")
+@with_book
+def choose(book: Rollbook, terminal: Terminal, session: int, other: int, both: bool, rest: bool) -> None:
+    """Choose between two sessions that overlap.
+
+    KEEP counts, and OTHER is set aside. `rollbook class show` lists the sessions that need a choice.
+
+    \b
+    Example:
+      rollbook choose 1 2 --both
+    """
+    book.choose(session, other, both=both, rest=rest)
+    counting = [session, other] if both or rest else [session]
+    terminal.result(lambda: {"sessions": [book.show(each).info.to_dict() for each in counting]}, list)
+    terminal.say(f"Saved in {book.location}.")
 
 
 def _changed(book: Rollbook, terminal: Terminal, classroom: str, change: str) -> None:
@@ -188,8 +210,9 @@ def _saved(book: Rollbook, terminal: Terminal, info: ClassInfo) -> None:
 
 def _headline(info: ClassInfo) -> str:
     facts = [counted(len(info.students), "student"), info.dice, info.n and f"{info.n:,} rolls each", info.game]
-    facts.append(info.level != "standard" and f"{info.level} level")
-    return f"{info.name}: {', '.join(str(fact) for fact in facts if fact)}. Join code {info.code}."
+    facts.append(None if info.level == "standard" else f"{info.level} level")
+    waiting = f" Needs attention: {len(info.attention):,}." if info.attention else ""
+    return f"{info.name}: {', '.join(str(fact) for fact in facts if fact)}. Join code {info.code}.{waiting}"
 
 
 def _register(info: ClassInfo) -> Iterator[str]:
@@ -211,3 +234,20 @@ def _register(info: ClassInfo) -> Iterator[str]:
         yield from table(
             ["ID", "Student", "School id", "Pseudonym", "Rolls", "Handed in", "Sessions", "Partners"], rows
         )
+    if info.attention:
+        yield from ["", "Needs attention"]
+    for item in info.attention:
+        yield item.text
+        yield from (f"  {label}: rollbook {command}" for label, command in _ways_to_settle(item))
+
+
+def _ways_to_settle(item: Attention) -> Iterator[tuple[str, str]]:
+    if item.kind == "no student":
+        yield "Say whose", f"edit {item.sessions[0]} --student NAME"
+        return
+    first, second = item.sessions
+    if item.rest:
+        yield f"Keep {first}, and the other {counted(item.rest, 'roll')} of {second}", f"choose {first} {second} --rest"
+    yield f"Keep only {first}", f"choose {first} {second}"
+    yield f"Keep only {second}", f"choose {second} {first}"
+    yield "Separate runs", f"choose {first} {second} --both"

@@ -74,6 +74,10 @@ class Terminal:
         self.answers.append(question.choices[picked - 1])
         return self.answers[-1]
 
+    def confirm(self, warning: str) -> bool:
+        self.say(warning)
+        return click.confirm("Go ahead?", err=True)
+
     def progress(self, doing: str) -> None:
         if not sys.stderr.isatty():
             return
@@ -101,7 +105,8 @@ def with_book(command: Callable[..., None]) -> Callable[..., None]:
 
         terminal = Terminal(as_json=as_json)
         book: Rollbook
-        with Rollbook(db, ask=terminal.ask, notify=terminal.say, progress=terminal.progress) as book:
+        confirm = terminal.confirm if is_interactive() else None
+        with Rollbook(db, ask=terminal.ask, notify=terminal.say, progress=terminal.progress, confirm=confirm) as book:
             try:
                 command(book, terminal, **flags)
             finally:

@@ -44,13 +44,17 @@ def summarise(context: Context, code: str, *, with_names: bool = False) -> Summa
     with context.database.reading() as connection:
         classroom = lesson.find(connection, code)
         count = ClassCount(connection, classroom, context.memo)
-        tallies = lessons.tallies_of(connection, classroom.id)
+        tallies = lessons.tallies(connection, [stored.id for stored in count.pool])
     dice = Dice.parse(count.dice or USUAL_DICE)
     counts: Counter[int] = Counter()
     for stored in count.pool:
         counts.update(tallies[stored.id])
     planned = classroom.planned_rolls or USUAL_ROLLS
-    rolled = {each: count.n(each) for each in count.students if count.runs(each) or count.handed_in_by(each.id)}
+    rolled = {
+        student: count.n(student)
+        for student in count.students
+        if any(stored.dice == str(dice) for stored in [*count.runs(student), *count.handed_in_by(student.id)])
+    }
     return {
         "dice": str(dice),
         "open": classroom.recording_open,

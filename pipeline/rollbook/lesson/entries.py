@@ -12,13 +12,14 @@ _LARGEST_NUMBER = 10**9
 
 @dataclass(frozen=True)
 class Entry:
-    """Exactly one of the fields after `key` is set."""
+    """Exactly one of `faces`, `total`, `undo` and `virtual` is set."""
 
     key: str
     faces: tuple[int, ...] | None = None
     total: int | None = None
     undo: str | None = None  # the key of the roll to take back
     virtual: bool = False
+    dice: str | None = None  # those that the device showed, if it says
 
 
 def parse_entries(sent: object) -> list[Entry]:
@@ -30,12 +31,12 @@ def parse_entries(sent: object) -> list[Entry]:
 
 
 def _parse_entry(item: dict[str, object]) -> Entry:
-    key = _parse_key(item.get("key"))
+    key, dice = _parse_key(item.get("key")), str(item["dice"]) if item.get("dice") else None
     match {kind: item[kind] for kind in ("faces", "total", "undo", "virtual") if item.get(kind) is not None}:
         case {"faces": list(faces), **rest} if not rest and all(map(_is_whole, faces)):
-            return Entry(key, faces=tuple(faces))
+            return Entry(key, faces=tuple(faces), dice=dice)
         case {"total": int(total), **rest} if not rest and _is_whole(total):
-            return Entry(key, total=total)
+            return Entry(key, total=total, dice=dice)
         case {"undo": target, **rest} if not rest:
             return Entry(key, undo=_parse_key(target))
         case {"virtual": True, **rest} if not rest:

@@ -87,7 +87,8 @@ class _Group:
     def _take(self, batch: Batch) -> Seat | RollbookError:
         try:
             seat = access.standing(self.seats.get(batch.digest))
-            access.follow_class_dice(self.connection, seat)
+            if all(entry.dice != seat.dice for entry in batch.entries):  # or else they were rolled before the change
+                access.follow_class_dice(self.connection, seat)
             fresh = self._unseen(seat, batch.entries)
             if fresh:  # what is stored already is acknowledged even after recording closes
                 access.check_open(seat.recording_open)
@@ -117,6 +118,8 @@ class _Group:
                 raise RollbookError("A virtual roll cannot be undone." if entry.undo else _ONE_KIND)
             if entry.undo:
                 return None
+            if entry.dice not in (None, draft.dice):
+                raise RollbookError(f"It was made before your class changed to {draft.dice}.")
             if draft.last_position >= MOST_RECORDED:
                 raise RollbookError(f"A session recorded here can hold at most {MOST_RECORDED:,} rolls.")
             roll = self._throw(draft) if entry.virtual else _real_roll(draft.dice, entry.faces, entry.total)

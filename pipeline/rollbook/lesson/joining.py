@@ -7,17 +7,17 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from rollbook.classes import names
+from rollbook.classes.replacing import empty_recording
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
-from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
 from rollbook.lesson import access
 from rollbook.lesson.recording import USUAL_DICE
 from rollbook.lesson.refusals import NotFoundError, NotNowError
-from rollbook.rolls import Rolls, RollSession, check_planned
+from rollbook.rolls import check_planned
 from rollbook.store import sessions
 from rollbook.store.classrooms import CODE_LETTERS, Classroom
-from rollbook.store.live import keyed_rolls, lessons, tokens
+from rollbook.store.live import lessons, tokens
 from rollbook.store.students import Student
 
 MOST_STUDENTS = 1000
@@ -82,18 +82,12 @@ def _claim_name(connection: Connection, classroom: Classroom, typed: str) -> Stu
 
 
 def _start(connection: Connection, classroom: Classroom, student: Student) -> int:
-    return sessions.add(connection, _empty_session(classroom.dice or USUAL_DICE), classroom.id, student.id)
-
-
-def _empty_session(notation: str, name: str = "", planned: int | None = None) -> RollSession:
-    dice = Dice.parse(notation)
-    name = name or f"recorded {dice}"[: names.LONGEST_NAME]
-    return RollSession(name, Rolls.from_list(dice, []), "browser", planned_rolls=planned)
+    return sessions.add(connection, empty_recording(classroom.dice or USUAL_DICE), classroom.id, student.id)
 
 
 def start_alone(context: Context, dice: str, n: int, name: str) -> int:
     """A session with no class, for someone who doubts a die. Returns its id."""
-    session = _empty_session(dice, name.strip() and names.tidy(name), check_planned(n))
+    session = empty_recording(dice, name.strip() and names.tidy(name), check_planned(n))
     with context.database.writing() as connection:
         return sessions.add(connection, session, None, None)
 
@@ -103,7 +97,7 @@ def pass_for_student(context: Context, classroom: Classroom, student_id: int) ->
     with context.database.writing() as connection:
         student = Roster(connection, classroom).find(f"id:{student_id}")
         own = sessions.of_student(connection, student.id)
-        recorded = [each.id for each in own if each.origin == "browser" or keyed_rolls.has_keys(connection, each.id)]
+        recorded = [each.id for each in own if access.is_recording(connection, each)]
         return _new_pass(connection, recorded[-1] if recorded else _start(connection, classroom, student))
 
 

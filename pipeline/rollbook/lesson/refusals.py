@@ -15,6 +15,10 @@ class NotNowError(RollbookError):
     """The same request may work once the teacher has done something."""
 
 
+class ClosedError(NotNowError):
+    """Recording is closed."""
+
+
 class TooManyError(RollbookError):
     """The same request may work after a short wait."""
 

@@ -1,21 +1,28 @@
 """What a student's token can see and change, apart from adding rolls."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sqlalchemy import Connection
 
 from rollbook.analysis.hypotheses import parse_claim
-from rollbook.classes import lookup
+from rollbook.classes import lookup, saved_files
+from rollbook.classes.comparing import Memo
+from rollbook.classes.counting import count_teams, team_of
 from rollbook.context import Context
 from rollbook.dice import Dice
+from rollbook.errors import UsageError
 from rollbook.games.catalog import game_from_stored
 from rollbook.games.game import Game
 from rollbook.lesson import access
 from rollbook.lesson.dice_spec import dice_spec
 from rollbook.lesson.recording import USUAL_ROLLS
-from rollbook.lesson.refusals import NotNowError
+from rollbook.lesson.refusals import NotFoundError, NotNowError
+from rollbook.report.terms import claim_sentence, hypothesis_choices
 from rollbook.store import sessions
-from rollbook.store.live import keyed_rolls, seats
+from rollbook.store.live import keyed_rolls, lessons, seats
 from rollbook.store.live.seats import Seat
 from rollbook.store.sessions import StoredSession
 
@@ -25,8 +32,24 @@ class OwnWork:
     student_id: int | None
     classroom: str | None
     recording_open: bool
-    sessions: tuple[int, ...]  # those that have rolls
+    sessions: tuple[int, ...]  # those that count
     ever_stored: int  # uploaded sessions, with those since replaced or removed
+
+
+class _Standing:
+    """A seat's recording, beside all else that its student has."""
+
+    def __init__(self, connection: Connection, seat: Seat, memo: Memo | None = None) -> None:
+        self.recording = recording = lookup.find_session(connection, seat.session_id)
+        count = count_teams(connection, [recording], memo)
+        self.runs = count.of_team(team_of(recording))
+        self.others = [stored for stored in count.sessions if stored.n and stored.id != recording.id]
+        self.elsewhere = [stored for stored in self.runs if stored.dice == seat.dice and stored.id != recording.id]
+        self.is_repeat = recording.id in count.repeats
+        own = [stored for stored in count.handed_in_by(seat.student_id) if stored.dice == seat.dice]
+        self.prediction = next((claim for each in own for claim in sessions.claims(connection, each.id)), None)
+        # A roll that was undone, or an upload that was withdrawn, has still been seen.
+        self.started = bool(seat.last_position or self.elsewhere or seats.has_set_aside(connection, seat))
 
 
 def status(context: Context, token: str) -> dict[str, object]:
@@ -34,19 +57,19 @@ def status(context: Context, token: str) -> dict[str, object]:
     with context.database.reading() as connection:
         seat = access.find_seat(connection, token)
         if not access.has_old_dice(seat):
-            return _status(connection, seat)
+            return _status(connection, seat, context.memo)
     with context.database.writing() as connection:
-        seat = access.find_seat(connection, token)
-        access.follow_class_dice(connection, seat)
-        return _status(connection, seat)
+        return _status(connection, access.seat_with_class_dice(connection, token))
 
 
-def _status(connection: Connection, seat: Seat) -> dict[str, object]:
-    stored, others = _own_sessions(connection, seat)
-    game = _game(stored)
+def _status(connection: Connection, seat: Seat, memo: Memo | None = None) -> dict[str, object]:
+    own = _Standing(connection, seat, memo)
+    stored, game = own.recording, _game(own.recording.dice, own.recording.game)
+    elsewhere: Counter[int] = Counter()
+    for counts in lessons.tallies(connection, [each.id for each in own.elsewhere]).values():
+        elsewhere.update(counts)
     return {
-        # Names the device's queue. An id alone could come again in another database at the same address.
-        "seat": f"{stored.id}-{stored.recorded_at:%Y%m%d%H%M%S}",
+        "seat": saved_files.seat_name(stored),  # names the device's queue
         "student": stored.student,
         "name": stored.name,
         "class": stored.classroom,
@@ -56,14 +79,40 @@ def _status(connection: Connection, seat: Seat) -> dict[str, object]:
         else [],
         "planned": stored.planned_rolls or USUAL_ROLLS,
         "n": stored.n,
+        "counted": elsewhere.total() + (0 if own.is_repeat else stored.n),
+        "is_repeat": own.is_repeat,
+        "elsewhere": sorted(elsewhere.items()),
         "corrections": seats.count_corrections(connection, stored.id, "roll"),
-        "prediction": seats.prediction(connection, stored.id),
-        "started": _has_started(seat, others),
+        "prediction": own.prediction,
+        "claims": _claims(stored.dice, stored.game, own.prediction, own.started),
+        "started": own.started,
         "open": seat.recording_open,
         "allows_virtual": seat.allows_virtual,
         "virtual": seat.origin == "virtual",
-        "other_sessions": [{"name": other.source or other.name, "n": other.n} for other in others],
+        "other_sessions": [_describe(other, own) for other in own.others],
     }
+
+
+def _describe(other: StoredSession, own: _Standing) -> dict[str, object]:
+    is_theirs = other.student_id == own.recording.student_id
+    return {
+        "id": other.id,
+        "name": (other.source or other.name) if is_theirs else f"With {other.student}",
+        "n": other.n,
+        "left_out": "other dice" if other.dice != own.recording.dice else None if other in own.runs else "repeat",
+        "can_withdraw": is_theirs and other.by_student,
+    }
+
+
+@lru_cache(maxsize=256)
+def _claims(notation: str, stored_game: str | None, made: str | None, locked: bool) -> list[tuple[str, str]]:
+    """The predictions on offer and the one made, each with its sentence."""
+    dice, game = Dice.parse(notation), _game(notation, stored_game)
+    claims = {} if locked else dict(hypothesis_choices(dice, game))
+    if made:
+        with suppress(UsageError):  # the class's game has changed
+            claims[made] = claim_sentence(made, dice, game)
+    return list(claims.items())
 
 
 def own_rolls(context: Context, token: str) -> list[dict[str, object]]:
@@ -75,10 +124,10 @@ def own_rolls(context: Context, token: str) -> list[dict[str, object]]:
 def own_work(context: Context, token: str) -> OwnWork:
     with context.database.reading() as connection:
         seat = access.find_seat(connection, token)
-        stored, others = _own_sessions(connection, seat)
+        own = _Standing(connection, seat, context.memo)
         uploads = seats.count_uploads(connection, seat.student_id) if seat.student_id else 0
-    with_rolls = tuple(session.id for session in [stored, *others] if session.n)
-    return OwnWork(seat.student_id, stored.classroom, seat.recording_open, with_rolls, uploads)
+    counted = tuple(stored.id for stored in own.runs)
+    return OwnWork(seat.student_id, own.recording.classroom, seat.recording_open, counted, uploads)
 
 
 def predict(context: Context, token: str, claim: str) -> None:
@@ -87,26 +136,28 @@ def predict(context: Context, token: str, claim: str) -> None:
         seat = access.find_seat(connection, token)
         access.check_open(seat.recording_open)
         access.follow_class_dice(connection, seat)
-        stored, others = _own_sessions(connection, seat)
-        if _has_started(seat, others):
+        own = _Standing(connection, seat)
+        if own.started:
             raise NotNowError("A prediction is locked at the first roll.")
-        claims = [str(parse_claim(claim, Dice.parse(stored.dice), _game(stored)))] if claim.strip() else []
+        game = _game(seat.dice, own.recording.game)
+        claims = [str(parse_claim(claim, Dice.parse(seat.dice), game))] if claim.strip() else []
         sessions.set_predictions(connection, seat.session_id, claims)
 
 
-def _has_started(seat: Seat, others: list[StoredSession]) -> bool:
-    """A roll that was undone has still been seen. A student who uploads has rolled already."""
-    return bool(seat.last_position or others)
+def withdraw(context: Context, token: str, session_id: int) -> None:
+    """Set aside a file that the student uploaded. Whatever it replaced counts again, and the teacher can restore it."""
+    with context.database.writing() as connection:
+        seat = access.find_seat(connection, token)
+        access.check_open(seat.recording_open)
+        stored = sessions.get(connection, session_id)
+        if not (stored and stored.by_student and seat.student_id and stored.student_id == seat.student_id):
+            raise NotFoundError("You can withdraw only a file that you uploaded yourself.")
+        if not stored.deleted_at:
+            sessions.set_aside(connection, stored.id)
+            for earlier in sessions.replaced_by(connection, stored.id):
+                sessions.change(connection, earlier.id, deleted_at=None, replaced_by=None)
 
 
-def _own_sessions(connection: Connection, seat: Seat) -> tuple[StoredSession, list[StoredSession]]:
-    """The seat's session, and the student's others that have rolls."""
-    if seat.student_id is None:
-        return lookup.find_session(connection, seat.session_id), []
-    own = {stored.id: stored for stored in sessions.of_student(connection, seat.student_id)}
-    return own.pop(seat.session_id), [stored for stored in own.values() if stored.n]
-
-
-def _game(stored: StoredSession) -> Game | None:
-    game = game_from_stored(stored.game) if stored.game else None
-    return game if game and str(game.dice) == stored.dice else None
+def _game(dice: str, stored: str | None) -> Game | None:
+    game = game_from_stored(stored) if stored else None
+    return game if game and str(game.dice) == dice else None

@@ -6,6 +6,7 @@ from importlib.resources import files
 import jinja2
 from flask import Blueprint, Flask, request
 
+from rollbook.classes import overview
 from rollbook.games.catalog import builtin_games
 from rollbook.ingest.spreadsheet.options import LAYOUTS, ORDERS
 from rollbook.report.options import LEVELS
@@ -13,7 +14,7 @@ from rollbook.report.wording import counted
 from rollbook.web import forms, guards
 from rollbook.web.failures import answer_failure
 from rollbook.web.roll_route import RollRoute
-from rollbook.web.routes import classes, home, marking, sessions, student, students
+from rollbook.web.routes import attention, classes, home, marking, sessions, student, students
 from rollbook.web.routes import files as file_routes
 from rollbook.web.services import Services, services
 
@@ -28,6 +29,7 @@ def create_app(shared: Services) -> Flask:
     app.config["MAX_FORM_MEMORY_SIZE"] = None  # the body's limit is the only one on a field
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(games=builtin_games(), layouts=LAYOUTS, orders=ORDERS, levels=LEVELS, counted=counted)
+    app.jinja_env.globals["hypotheses_for"] = overview.hypotheses_for
     app.jinja_env.globals["largest_upload"] = {
         "teacher": forms.LARGEST_TEACHER_UPLOAD,
         "student": forms.LARGEST_STUDENT_UPLOAD,
@@ -38,7 +40,7 @@ def create_app(shared: Services) -> Flask:
 
     teacher = Blueprint("teacher", __name__, url_prefix="/teacher")
     teacher.before_request(guards.require_teacher)
-    for module in (home, classes, students, sessions, marking, file_routes):
+    for module in (home, attention, classes, students, sessions, marking, file_routes):
         teacher.register_blueprint(module.routes)
     for blueprint in (student.routes, home.entrance, teacher):
         app.register_blueprint(blueprint)

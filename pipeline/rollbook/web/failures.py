@@ -4,10 +4,27 @@ from flask import Response, current_app, jsonify, make_response, render_template
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from rollbook.errors import RollbookError, StorageError
-from rollbook.lesson.refusals import BadEntryError, NotFoundError, NotNowError, NotSignedInError, TooManyError
+from rollbook.lesson.refusals import (
+    BadEntryError,
+    ClosedError,
+    NotFoundError,
+    NotNowError,
+    NotSignedInError,
+    TooManyError,
+)
+from rollbook.web.asking import UnconfirmedError
 from rollbook.web.wording import NO_STORAGE, UNEXPECTED, for_browser
 
-_STATUSES = {NotSignedInError: 401, NotFoundError: 404, NotNowError: 409, TooManyError: 429, StorageError: 503}
+_KINDS: dict[type, str] = {UnconfirmedError: "confirm", ClosedError: "closed"}  # so that no page need read the words
+_STATUSES = {
+    ClosedError: 409,
+    UnconfirmedError: 409,
+    NotSignedInError: 401,
+    NotFoundError: 404,
+    NotNowError: 409,
+    TooManyError: 429,
+    StorageError: 503,
+}
 
 
 def answer_failure(error: Exception) -> Response:
@@ -15,7 +32,8 @@ def answer_failure(error: Exception) -> Response:
     if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
         response = make_response(render_template("error.html", message=message, status=status))
     else:
-        response = jsonify(error=message, **({"key": error.key} if isinstance(error, BadEntryError) else {}))
+        more = {"key": error.key if isinstance(error, BadEntryError) else None, "kind": _KINDS.get(type(error))}
+        response = jsonify(error=message, **{name: value for name, value in more.items() if value})
     response.status_code = status
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"

@@ -11,6 +11,7 @@ from rollbook.context import Context
 from rollbook.lesson.board import Boards
 from rollbook.lesson.intake import Intake
 from rollbook.web.addresses import Addresses
+from rollbook.web.asking import confirm
 from rollbook.web.jobs import Jobs, worker_processes
 from rollbook.web.wrong_codes import WrongCodes
 
@@ -22,7 +23,7 @@ class Services:
         self, location: str | Path, addresses: Addresses, workers: Callable[[], Executor] = worker_processes
     ) -> None:
         self.addresses = addresses
-        self.book = Rollbook(location)
+        self.book = Rollbook(location, confirm=confirm)
         self.context = Context(location)
         self.intake = Intake(self.context)
         self.boards = Boards(self.context)

@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, false, func, select, true
 
 from rollbook.rolls import Origin
-from rollbook.store.schema import classrooms, corrections, predictions, rolls, sessions, tokens
-from rollbook.store.sessions import STANDING_ROWS
+from rollbook.store.schema import classrooms, corrections, rolls, sessions, tokens
+from rollbook.store.sessions import STANDING, STANDING_ROWS
 
 
 @dataclass
@@ -46,6 +46,12 @@ _SEATS = (
     .outerjoin(classrooms, classrooms.c.id == sessions.c.classroom_id)
     .where(tokens.c.role == "student", tokens.c.digest.in_(bindparam("digests", expanding=True)))
 )
+_SET_ASIDE = select(sessions.c.id).where(
+    sessions.c.student_id == bindparam("student"),
+    sessions.c.dice == bindparam("dice"),
+    sessions.c.by_student,
+    ~STANDING,
+)
 
 
 def of_tokens(connection: Connection, digests: Collection[str]) -> dict[str, Seat]:
@@ -55,10 +61,9 @@ def of_tokens(connection: Connection, digests: Collection[str]) -> dict[str, Sea
     return {row[0]: by_session.setdefault(row[1], Seat(*row[1:])) for row in found}
 
 
-def prediction(connection: Connection, session_id: int) -> str | None:
-    claims = select(predictions.c.claim).where(predictions.c.session_id == session_id)
-    claim: str | None = connection.scalar(claims.order_by(predictions.c.position))
-    return claim
+def has_set_aside(connection: Connection, seat: Seat) -> bool:
+    """Whether the student has an upload of these dice that was withdrawn, replaced or removed."""
+    return connection.scalar(_SET_ASIDE, {"student": seat.student_id, "dice": seat.dice}) is not None
 
 
 def count_corrections(connection: Connection, session_id: int, field: str) -> int:

@@ -30,6 +30,12 @@ def correct_roll(session_id: int) -> dict[str, str]:
     return {}
 
 
+@routes.post("/add")
+def add_roll(session_id: int) -> dict[str, str]:
+    services().book.edit(session_id, roll=forms.number("roll"), add=forms.text("add"))
+    return {}
+
+
 @routes.post("/count")
 def correct_count(session_id: int) -> dict[str, str]:
     services().book.edit(session_id, total=forms.number("total"), count=forms.number("count"))

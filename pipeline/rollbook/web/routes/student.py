@@ -9,6 +9,7 @@ from flask import Blueprint, Response, render_template, request
 from rollbook.lesson import access, joining, student
 from rollbook.lesson.refusals import NotFoundError, NotNowError, TooManyError
 from rollbook.web import forms, work
+from rollbook.web.asking import as_student
 from rollbook.web.guards import student_token
 from rollbook.web.services import services
 from rollbook.web.work_import import MOST_STUDENT_SESSIONS, import_upload
@@ -59,6 +60,13 @@ def predict() -> dict[str, object]:
     return status()
 
 
+@routes.post("/api/withdraw")
+def withdraw() -> dict[str, object]:
+    session_id = forms.json_object().get("session")
+    student.withdraw(services().context, student_token(), session_id if isinstance(session_id, int) else 0)
+    return status()
+
+
 @routes.post("/api/report")
 def report() -> Response:
     own = student.own_work(services().context, student_token())
@@ -70,9 +78,12 @@ def report() -> Response:
         path = folder / "your own words.txt"
         path.write_text(words, encoding="utf-8", newline="")
         options: dict[str, Any] = {"formats": forms.formats(), "own_words": path if words else None}
-        return partial(work.write_files, method="report", title="my reports", sources=own.sessions, **options)
+        options |= {"level": forms.text("level") or None, "paper": forms.text("paper") or "a4", "sources": own.sessions}
+        if own.classroom and own.student_id:
+            options |= {"sources": (), "classroom": own.classroom, "student": f"id:{own.student_id}"}
+        return partial(work.write_files, method="report", title="my reports", **options)
 
-    return services().jobs.start("student", prepare)
+    return services().jobs.start("student", prepare, owner=own.student_id or student_token())
 
 
 @routes.post("/api/upload")
@@ -85,7 +96,9 @@ def upload() -> Response:
 
     def prepare(folder: Path) -> work.Task:
         options = forms.import_options() | {"classroom": own.classroom, "student": f"id:{own.student_id}"}
+        options["match"] = request.form.getlist("match")
         room = MOST_STUDENT_SESSIONS - own.ever_stored
-        return partial(import_upload, path=forms.save_one_upload("file", folder), options=options, room=room)
+        task = partial(import_upload, path=forms.save_one_upload("file", folder), options=options, room=room)
+        return partial(as_student, task)
 
-    return services().jobs.start("student", prepare)
+    return services().jobs.start("student", prepare, owner=own.student_id or student_token())

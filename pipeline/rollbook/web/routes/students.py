@@ -2,6 +2,7 @@
 
 from flask import Blueprint, render_template, request, url_for
 
+from rollbook.classes import overview
 from rollbook.lesson import joining
 from rollbook.lesson import switches as lesson
 from rollbook.lesson.refusals import NotFoundError
@@ -23,7 +24,8 @@ def add(code: str) -> dict[str, str]:
 @routes.get("/<int:student_id>")
 def page(code: str, student_id: int) -> str:
     info, student = _find(code, student_id)
-    sessions = [session for session in services().book.list_sessions(info.name) if session.id in student.sessions]
+    theirs = {*student.sessions, *overview.handed_in(services().context, student_id)}
+    sessions = [session for session in services().book.list_sessions(info.name) if session.id in theirs]
     return render_template("teacher/student.html", info=info, student=student, sessions=sessions)
 
 
@@ -48,7 +50,7 @@ def merge(code: str, student_id: int) -> dict[str, str]:
 
 @routes.post("/<int:student_id>/partners")
 def partners(code: str, student_id: int) -> dict[str, str]:
-    services().book.set_partners(class_name(code), f"id:{student_id}", *request.form.getlist("partner"))
+    services().book.set_partners(class_name(code), f"id:{student_id}", *request.form.getlist("partner"), only=True)
     return {}
 
 

@@ -3,7 +3,7 @@ import { byId, counted, setText } from "./dom.js";
 import { saveRolls } from "./export.js";
 import { Pad } from "./pad.js";
 import { createRecorderView } from "./recorder-view.js";
-import { storage } from "./storage.js";
+import { randomKey, storage } from "./storage.js";
 
 const experiment = JSON.parse(byId("experiment").textContent);
 const logName = `offline:${experiment.class}:${experiment.dice.notation}`;
@@ -11,7 +11,9 @@ const showRolls = createRecorderView();
 const readLog = () => storage.get(logName) ?? { student: "", rolls: [], inFile: true };
 
 function changeLog(change) {
-  storage.set(logName, { ...readLog(), inFile: false, ...change });
+  // A file says which log it is from and how late, so that a later save takes an earlier one's place.
+  const { key = randomKey(), changes = 0 } = readLog();
+  storage.set(logName, { ...readLog(), key, changes: changes + 1, inFile: false, ...change });
   showLog();
 }
 
@@ -33,8 +35,9 @@ pad.setDice(experiment.dice);
 byId("student").addEventListener("input", (event) => changeLog({ student: event.target.value }));
 byId("hand-in").addEventListener("submit", (event) => {
   event.preventDefault();
-  saveRolls(experiment.dice, readLog().student.trim(), readLog().rolls);
   changeLog({ inFile: true });
+  const { student, rolls, key, changes } = readLog();
+  saveRolls(experiment.dice, student.trim(), rolls, `log-${key}-${changes}`);
 });
 byId("start-again").addEventListener("click", () => {
   if (!confirm(`Clear ${counted(readLog().rolls.length, "roll")} from this device?`)) return;

@@ -15,7 +15,7 @@ export function createPrediction(seat, sync, onChange) {
     byId("prediction-summary").focus();
   });
   return (status, locked) => {
-    const claims = claimsFor(status);
+    const claims = new Map([["", "No prediction"], ...(status.claims ?? [])]);
     const claim = seat.claim ?? status.prediction ?? "";
     if (offered !== String([...claims.keys()])) {
       offered = String([...claims.keys()]);
@@ -29,13 +29,4 @@ export function createPrediction(seat, sync, onChange) {
     byId("prediction-made").hidden = !locked;
     setText(byId("prediction-made"), made || "No prediction was made");
   };
-}
-
-function claimsFor({ dice, groups }) {
-  return new Map([
-    ["", "No prediction"],
-    ["fair", "The dice are fair"],
-    ...groups.map(({ name, label, totals }) => [`most-likely:${name}`, `${label} (${totals.join(", ")}) is most likely`]),
-    ...dice.totals.map((total) => [`most-likely:${total}`, `${total} is the most likely total`]),
-  ]);
 }

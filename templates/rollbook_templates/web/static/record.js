@@ -1,7 +1,7 @@
 // A student's page. It draws what the seat holds; the pad adds to the seat's queue, and Sync empties it.
 import { byId, counted, element, setText } from "./dom.js";
 import { saveRolls } from "./export.js";
-import { showJob, whenSubmitted } from "./outcome.js";
+import { showError, showJob, whenSubmitted } from "./outcome.js";
 import { Pad } from "./pad.js";
 import { createPrediction } from "./prediction.js";
 import { createRecorderView } from "./recorder-view.js";
@@ -39,7 +39,7 @@ function draw() {
   byId("recorder").hidden = false;
   setText(byId("who"), status.student ?? status.name);
   setText(byId("experiment"), [status.class, status.dice.notation, virtual && "virtual dice"].filter(Boolean).join(" · "));
-  showRolls(status.dice, status.planned, rolls);
+  showRolls(status.dice, status.planned, rolls, status.elsewhere, status.is_repeat);
   showPrediction(status, status.started || rolls.length + queue.length > 0);
   showSaving(status, queue, refused);
   pad.setDice(status.dice);
@@ -51,18 +51,48 @@ function draw() {
   byId("save-copy").hidden = virtual; // the file would not say that they are virtual
   byId("home").hidden = Boolean(status.class) || !storage.get("teacher"); // no other browser would be let in
   byId("upload").hidden = !status.student;
-  const listed = ({ name, n }) => element("li", {}, `${name}: ${counted(n, "roll")}`);
-  byId("other-sessions").replaceChildren(...status.other_sessions.map(listed));
+  showOtherSessions(status);
+}
+
+const LEFT_OUT = { repeat: " (you have these already, so they count once)", "other dice": " (other dice, so they do not count)" };
+let othersShown = null;
+
+function showOtherSessions({ other_sessions: others, open, is_repeat: isRepeat }) {
+  const state = JSON.stringify([others, open, isRepeat]);
+  if (state === othersShown) return; // redrawing would take the focus from a button
+  othersShown = state;
+  const listed = (other) => {
+    const button = element("button", { type: "button", "aria-label": `Withdraw ${other.name}`, click: () => withdraw(other) }, "Withdraw");
+    const text = element("span", {}, `${other.name}: ${counted(other.n, "roll")}${LEFT_OUT[other.left_out] ?? ""}`);
+    return element("li", {}, text, other.can_withdraw && open ? button : "");
+  };
+  const repeat = isRepeat ? [element("li", {}, "The rolls on this device are among these, so they count once.")] : [];
+  byId("other-sessions").replaceChildren(...others.map(listed), ...repeat);
+}
+
+async function withdraw({ id, name, n }) {
+  if (!confirm(`Withdraw ${name}? Its ${counted(n, "roll")} will stop counting, for any partner too.`)) return;
+  try {
+    seat.status = await sync.ask("/api/withdraw", { session: id });
+    draw();
+  } catch (error) {
+    showError(byId("report").querySelector(".outcome"), error);
+  }
 }
 
 function showSaving(status, queue, refused) {
   const { trouble } = sync;
   const refusal = [401, 409].includes(trouble?.status) ? trouble.message : "";
   const closed = status.open ? "" : "Recording is closed.";
-  const kept = queue.length && (refusal || closed) ? "What is not saved yet stays on this device, and will be sent." : "";
+  const shutOut = Boolean(refusal) && trouble.kind !== "closed";
+  const stranded = shutOut && unsavedRolls() > 0 && !status.virtual;
+  const rescue = `${counted(unsavedRolls(), "roll")} cannot be sent from here. Save the file below, then upload it on your new device or give it to your teacher.`;
+  const waiting = queue.length && (refusal || closed) && !shutOut ? "What is not saved yet stays on this device, and will be sent." : "";
+  const kept = stranded ? rescue : waiting;
+  byId("rescue").hidden = !stranded;
   const unkept = storage.isFailing && queue.length ? "Keep this page open until every roll is saved." : "";
   setText(byId("notice"), [refusal || closed, kept, unkept].filter(Boolean).join(" "));
-  byId("way-in").hidden = !refusal || refusal.startsWith("Recording");
+  byId("way-in").hidden = !shutOut;
   // Losing the connection changes the badge alone, so that the buttons never move under a thumb.
   const unsaved = unsavedRolls() || (queue.length && "Undo") || (seat.claim !== null && "Prediction");
   const saving = unsaved ? `${unsaved} not saved yet` : "All saved";
@@ -90,7 +120,8 @@ function offerFiles() {
     },
     onStored: () => sync.now(),
   });
-  byId("save-copy").addEventListener("click", () => saveRolls(seat.status.dice, seat.status.student ?? "", seat.rolls));
+  const save = () => saveRolls(seat.status.dice, seat.status.student ?? "", seat.rolls, `seat-${seat.id}`);
+  for (const id of ["save-copy", "rescue"]) byId(id).addEventListener("click", save);
 }
 
 byId("throw").addEventListener("click", () => enqueue({ virtual: true }));

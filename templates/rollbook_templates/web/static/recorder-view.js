@@ -6,13 +6,16 @@ const LATEST_SHOWN = 5;
 
 export function createRecorderView() {
   const drawHistogram = createHistogram(byId("histogram"));
-  return (dice, planned, rolls) => {
-    setText(byId("count"), formatted(rolls.length));
-    setText(byId("planned"), `of ${formatted(planned)} rolls${rolls.length >= planned ? ". Done!" : ""}`);
-    Object.assign(byId("progress"), { max: planned, value: rolls.length });
+  // `elsewhere` holds the totals and counts of a student's other rolls. If `isRepeat`, these are among them.
+  return (dice, planned, rolls, elsewhere = [], isRepeat = false) => {
+    const counts = new Map([...dice.totals.map((total) => [total, 0]), ...elsewhere]);
+    const own = isRepeat ? [] : rolls;
+    const n = elsewhere.reduce((sum, [, count]) => sum + count, own.length);
+    setText(byId("count"), formatted(n));
+    setText(byId("planned"), `of ${formatted(planned)} rolls${n >= planned ? ". Done!" : ""}`);
+    Object.assign(byId("progress"), { max: planned, value: n });
     byId("latest").replaceChildren(...rolls.slice(-LATEST_SHOWN).map(chip));
-    const counts = new Map(dice.totals.map((total) => [total, 0]));
-    for (const { total } of rolls) if (counts.has(total)) counts.set(total, counts.get(total) + 1);
+    for (const { total } of own) if (counts.has(total)) counts.set(total, counts.get(total) + 1);
     drawHistogram(dice.totals, [...counts.values()]);
   };
 }

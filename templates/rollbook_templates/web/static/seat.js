@@ -22,7 +22,24 @@ export class Seat {
   }
 
   set status(status) {
-    if (this.record) storage.set(`seat:${this.id}`, { ...this.record, status });
+    if (!this.record) return;
+    if (status.seat !== this.id) this.moveTo(status);
+    else storage.set(`seat:${this.id}`, { ...this.record, status });
+  }
+
+  // The server has given this device another recording: the class's dice changed, or a file replaced the old one.
+  moveTo(status) {
+    const { record, queue, refused } = this;
+    const [words, dice] = [storage.get(`words:${this.id}`), status.dice.notation];
+    const next = new Seat(status.seat);
+    takeSeat(record.token, status);
+    for (const entry of queue) storage.set(next.nameOf(entry), entry);
+    if (words) storage.set(`words:${next.id}`, words);
+    const old = record.status.dice.notation;
+    next.refused = old === dice ? refused : [...refused, `Your class now rolls ${dice}. Your rolls of ${old} are kept, but do not count.`];
+    this.forget();
+    this.id = next.id;
+    history.replaceState(null, "", `#${this.id}`);
   }
 
   get saved() {
@@ -61,7 +78,7 @@ export class Seat {
 
   enqueue(entry) {
     const place = Math.max(Date.now(), (this.queue.at(-1)?.place ?? 0) + 1); // in order, even if the clock goes back
-    const queued = { ...entry, key: randomKey(), place };
+    const queued = { ...entry, key: randomKey(), place, dice: this.status.dice.notation };
     storage.set(this.nameOf(queued), queued);
   }
 

@@ -5,9 +5,9 @@ const PATIENCE = 20_000;
 const NO_ANSWER = "The server did not answer. Check the connection, and try again.";
 
 export class ServerError extends Error {
-  constructor(message, status = 0, key = null) {
+  constructor(message, status = 0, key = null, kind = null) {
     super(message);
-    Object.assign(this, { status, key });
+    Object.assign(this, { status, key, kind });
   }
 }
 
@@ -20,9 +20,9 @@ async function send(address, { headers = {}, body, signal }) {
     signal,
   });
   if (response.ok) return response;
-  const { error, key } = await response.json().catch(() => ({}));
+  const { error, key, kind } = await response.json().catch(() => ({}));
   const otherwise = response.status === 413 ? "That is too much to send at once." : NO_ANSWER;
-  throw new ServerError(error ?? otherwise, response.status, key);
+  throw new ServerError(error ?? otherwise, response.status, key, kind);
 }
 
 const asServerError = (error) => (error instanceof ServerError ? error : new ServerError(NO_ANSWER));

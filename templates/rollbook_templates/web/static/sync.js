@@ -8,7 +8,7 @@ const IDLE = 3000;
 
 export class Sync {
   constructor(seat, onChange) {
-    Object.assign(this, { seat, onChange, trouble: null, stale: true, running: false, timer: null });
+    Object.assign(this, { seat, onChange, trouble: null, stale: true, running: false, timer: null, checked: 0 });
     addEventListener("online", () => this.now());
     document.addEventListener("visibilitychange", () => this.now());
   }
@@ -24,7 +24,8 @@ export class Sync {
     try {
       await this.sendPrediction();
       await this.sendQueue();
-      if (checkStatus || this.stale || this.trouble) await this.catchUp();
+      const isDue = Date.now() - this.checked > 2 * IDLE; // or steady tapping would never learn of a change
+      if (checkStatus || isDue || this.stale || this.trouble) await this.catchUp();
       this.trouble = null;
     } catch (error) {
       this.trouble = error;
@@ -70,8 +71,10 @@ export class Sync {
   // Learn what changed elsewhere: recording closed, a roll corrected by the teacher.
   async catchUp() {
     const status = await this.ask("/api/me");
-    this.stale ||= status.n !== this.seat.saved.length || status.corrections !== this.seat.status.corrections;
+    const { corrections } = this.seat.status;
+    this.checked = Date.now();
     this.seat.status = status;
+    this.stale ||= status.n !== this.seat.saved.length || status.corrections !== corrections;
     if (!this.stale) return;
     const before = JSON.stringify(this.seat.saved);
     const { rolls } = await this.ask("/api/rolls");
@@ -81,6 +84,6 @@ export class Sync {
   }
 }
 
-function asSent({ key, faces, total, undo, virtual }) {
-  return faces ? { key, faces } : { key, total, undo, virtual };
+function asSent({ key, faces, total, undo, virtual, dice }) {
+  return faces ? { key, faces, dice } : { key, total, undo, virtual, dice };
 }

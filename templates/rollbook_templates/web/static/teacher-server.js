@@ -3,6 +3,17 @@ import { ask } from "./server.js";
 
 export const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf]").content };
 
+// A double-click is one action, however soon the first is answered.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button, label:has([role=switch])")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 export function setSwitch(address, name, on) {
   const body = new FormData();
   body.set(name, on);

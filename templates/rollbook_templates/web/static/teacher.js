@@ -1,8 +1,8 @@
 // The teacher's pages. Forms are sent from here, so that an error shows beside its form and nothing typed is lost.
-import { byId, pause } from "./dom.js";
+import { byId, element, pause } from "./dom.js";
 import { createHistogram } from "./histogram.js";
-import { showError, showJob, showOutcome, whenSubmitted } from "./outcome.js";
-import { ask } from "./server.js";
+import { showError, showOutcome, showProgress, whenSubmitted } from "./outcome.js";
+import { ask, runJob } from "./server.js";
 import { storage } from "./storage.js";
 import { headers, setSwitch } from "./teacher-server.js";
 import { acceptUploads } from "./uploads.js";
@@ -10,17 +10,55 @@ import { acceptUploads } from "./uploads.js";
 const REFRESH = 3000;
 const each = (selector, action) => document.querySelectorAll(selector).forEach(action);
 
-each("form[action]", (form) =>
-  whenSubmitted(form, async (holder, body) => {
-    if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
-    if ("job" in form.dataset) return showJob(holder, form.action, { headers, body });
-    const answer = await ask(form.action, { headers, body, patient: true });
-    if (answer.go) location.assign(answer.go);
-    else if (answer.html) holder.innerHTML = answer.html; // escaped by the server's templates
-    else if (answer.message) showOutcome(holder, answer);
-    else location.reload();
-  }),
-);
+function handleForms(within) {
+  for (const form of within.querySelectorAll("form[action]")) whenSubmitted(form, (holder, body) => submit(form, holder, body));
+}
+
+async function submit(form, holder, body) {
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  if ("job" in form.dataset) {
+    showProgress(holder, "Starting");
+    const outcome = await runJob(form.action, { headers, body }, (text) => showProgress(holder, text));
+    showOutcome(holder, outcome);
+    return holder.querySelector("table")?.after(...(outcome.partners ?? []).map((group) => partnersButton(form, group)));
+  }
+  const answer = await change(form.action, body);
+  if (!answer) return;
+  if (answer.html) return void (holder.innerHTML = answer.html); // escaped by the server's templates
+  if (answer.message) return showOutcome(holder, answer);
+  if (answer.go) location.assign(answer.go);
+  else location.reload();
+  // The form stays busy while the next page loads, so that a second click does nothing. Back may return here.
+  await new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+}
+
+// A change that would take rolls from a student is first refused, with a warning. Null if the teacher then says no.
+async function change(address, body) {
+  body.set("ask", true);
+  try {
+    return await ask(address, { headers, body, patient: true });
+  } catch (error) {
+    if (error.kind !== "confirm") throw error;
+    body.delete("ask");
+    return confirm(`${error.message} Go ahead?`) ? ask(address, { headers, body, patient: true }) : null;
+  }
+}
+
+function partnersButton(form, { label: who, students }) {
+  const line = element("p", {}, element("button", { type: "button", click: pair }, `Mark ${who} as partners`));
+  async function pair() {
+    const body = new FormData();
+    for (const student of students) body.append("partner", student);
+    try {
+      if (await change(form.dataset.partners, body)) line.replaceChildren(`${who} are partners, so their rolls count once.`);
+    } catch (error) {
+      showError(line, error);
+    }
+  }
+  return line;
+}
+
+handleForms(document);
 
 const switching = { begun: 0, ended: 0 };
 
@@ -77,14 +115,15 @@ function showSwitches(holder) {
 
 function replaceKeepingPlace(holder, html) {
   const all = (selector) => [...holder.querySelectorAll(selector)];
-  const identity = (node) => node.href ?? node.getAttribute("aria-label") ?? node.tagName;
+  const identity = (node) => node.href ?? node.getAttribute("aria-label") ?? node.textContent.replace(/\(.*/, "");
   const focused = holder.contains(document.activeElement) && identity(document.activeElement);
   const open = all("details").map((details) => details.open);
   const scrolled = all(".scroll").map((box) => box.scrollTop);
   holder.innerHTML = html;
+  handleForms(holder);
   all("details").forEach((details, index) => (details.open = open[index]));
   all(".scroll").forEach((box, index) => (box.scrollTop = scrolled[index]));
-  all("a, summary, .scroll").find((node) => identity(node) === focused)?.focus({ preventScroll: true });
+  all("a, button, summary, .scroll").find((node) => identity(node) === focused)?.focus({ preventScroll: true });
 }
 
 storage.set("teacher", true); // so that the recorder offers the way back here
