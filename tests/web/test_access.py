@@ -10,7 +10,7 @@ PUBLIC = {"GET /", "GET /record", "GET /static/base.css", "GET /teacher", "POST 
 
 def every_route(site):
     """Taken from the app, so that a route added later is tested too."""
-    values = {"code": site.code, "student_id": 1, "session_id": 1, "filename": "base.css"}
+    values = {"code": site.code, "student_id": 1, "session_id": 1, "script_id": 1, "filename": "base.css"}
     routes = {"POST /api/rolls"}
     for rule in site.app.url_map.iter_rules():
         path = re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(values[found[1]]), rule.rule)
@@ -47,6 +47,7 @@ def test_each_route_admits_its_own_role(site):
         if not route.endswith(("/sign-out", "/new-link")):
             visitor = site.visitor() if route in PUBLIC else site.teacher if " /teacher/" in route else student
             allowed = {200, 302} if route.startswith("GET") else {200, 400, 404, 409}
+            allowed |= {404} if route.endswith("/marks/question") else set()  # no question is named
             assert status(visitor, route) in allowed, route
 
 

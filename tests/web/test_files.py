@@ -112,7 +112,8 @@ def test_the_largest_class_can_be_marked_at_once(sqlite_site, monkeypatch):
 
 def test_a_students_upload_is_theirs_whatever_it_claims(site):
     ann, _ = site.join("Ann Lee"), site.join("Ben Cho")
-    ann.do("/api/upload", file=("Ben Cho.csv", "Name:,Ben Cho\n" + LOG), student="Ben Cho", match="Ann Lee=id:2")
+    claims = ["Ann Lee=id:2", "id:1=id:2", "Ben Cho.csv=id:2"]
+    ann.do("/api/upload", file=("Ben Cho.csv", "Name:,Ben Cho\n" + LOG), student="Ben Cho", match=claims)
     assert {each.name: each.n for each in site.book.show_class("7B").students} == {"Ann Lee": 3, "Ben Cho": 0}
     assert ann.send("/api/prediction", {"claim": "fair"}).status_code == 409
     site.switch(recording_open=False)

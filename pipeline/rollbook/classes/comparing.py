@@ -78,7 +78,9 @@ def _state(stored: StoredSession) -> tuple[object, ...]:
 
 
 def _strongest(found: list[Overlap | None]) -> Overlap | None:
-    return max(filter(None, found), key=lambda each: (each.sure, each.kind in ("whole", "counts")), default=None)
+    return max(
+        filter(None, found), key=lambda each: (each.sure, each.kind in ("whole", "counts"), each.shared), default=None
+    )
 
 
 def _have_one_origin(first: StoredSession, second: StoredSession) -> bool:

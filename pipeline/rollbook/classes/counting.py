@@ -54,7 +54,7 @@ class Likeness:
     def needs_choice(self) -> bool:
         """Partners may each hand in their log, so long as the copy left out has nothing of its own."""
         is_copy = self.overlap.sure and self.overlap.kind in ("whole", "counts") and not self.other.corrections
-        return not (self._by_partners and is_copy)
+        return not (self._by_partners and is_copy and self.overlap.shared == self.other.n)
 
 
 class Count:
@@ -123,7 +123,7 @@ def _claim_to_count(stored: StoredSession) -> tuple[object, ...]:
     """The fullest session counts. Removing a roll by hand must not hand that place to an uncorrected copy."""
     return (
         stored.student_id is not None,
-        stored.n + stored.corrections,
+        max(stored.n + stored.removals, stored.imported_rolls or 0 if stored.is_tally else 0),
         stored.last_correction,
         stored.ordered,
         stored.origin != "spreadsheet",

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from rollbook.rolls import Rolls
 
 # The most often that two real runs may be so alike by chance, for each conclusion.
-SURE_IF_EXACT = 1e-4
-SURE_IF_PARTIAL = 1e-6
+SURE = 1e-4
+SURE_OF_A_PART = 1e-6  # for part of a list
 WORTH_SHOWING = 1e-2
 
 _FEWEST_TO_SHOW_BIAS = 30
@@ -45,13 +45,13 @@ def between(first: Rolls, second: Rolls) -> Overlap | None:
     if short.dice != long.dice or not short.n:
         return None
     few, many = _sequence(short), _sequence(long)
-    if short.n == long.n >= _FEWEST_TO_SHOW_BIAS and short.totals is not None and _starts(short, long):
+    if short.n == long.n >= _FEWEST_TO_SHOW_BIAS and not _is_sorted(short) and _starts(short, long):
         return Overlap("whole", short.n)  # however loaded the dice look
     if few is None or many is None:
         return _by_counts(short, long.counts if many is None else Counter(many[: short.n].tolist()))
     if found := _by_order(short, long, few, many):
         return found
-    if short.counts == long.counts and _tally_chance(short.counts) <= SURE_IF_EXACT:
+    if short.counts == long.counts and _tally_chance(short.counts) <= SURE:
         return Overlap("counts", short.n, sure=False)  # perhaps a grid, read across and then down
     return None
 
@@ -62,7 +62,7 @@ def repeated(rolls: Rolls, other: Rolls) -> NDArray[np.bool_]:
     covered, chance = np.zeros(rolls.n, bool), _match_chance(rolls, other)
     if mine is None or theirs is None or chance >= 1:
         return covered
-    length = ceil(log(SURE_IF_PARTIAL / (rolls.n * other.n)) / log(chance))
+    length = ceil(log(SURE_OF_A_PART / (rolls.n * other.n)) / log(chance))
     if length <= min(rolls.n, other.n, _LONGEST_WINDOW):
         starts = np.isin(_windows(mine, length), _windows(theirs, length))
         for offset in range(length):
@@ -74,14 +74,14 @@ def _by_order(short: Rolls, long: Rolls, few: Totals, many: Totals) -> Overlap |
     n, chance = short.n, _match_chance(short, long)
     if _starts(short, long):
         luck = (chance * _faces_factor(short, long)) ** n
-        return Overlap("whole", n, luck <= SURE_IF_EXACT) if luck <= WORTH_SHOWING or n == long.n else None
+        return Overlap("whole", n, luck <= SURE) if luck <= WORTH_SHOWING or n == long.n else None
     from_start, from_end = few == many[:n], (few == many[-n:])[::-1]
     # After a roll that was put in or left out, the two line up from the end.
     at_ends = min(n, _leading(from_start) + _leading(from_end))
     agree = int(max(from_start.sum(), from_end.sum()))
     lined_up = max(
-        agree if agree > n * (1 + chance) / 2 and 2 * _tail(agree, n, chance) <= SURE_IF_PARTIAL else 0,
-        at_ends if (at_ends + 1) * chance**at_ends <= SURE_IF_PARTIAL else 0,
+        agree if agree > n * (1 + chance) / 2 and 2 * _tail(agree, n, chance) <= SURE_OF_A_PART else 0,
+        at_ends if (at_ends + 1) * chance**at_ends <= SURE_OF_A_PART else 0,
     )
     covered = repeated(short, long)
     shared, unbroken = int(covered.sum()), np.count_nonzero(np.diff(covered, prepend=False, append=False)) == 2
@@ -97,21 +97,24 @@ def _by_counts(short: Rolls, counts: Mapping[int, int]) -> Overlap | None:
     differences = [short.counts.get(total, 0) - counts.get(total, 0) for total in totals]
     apart, luck = sum(map(abs, differences)), _tally_chance(short.counts)
     if not apart:
-        return Overlap("counts", short.n, luck <= SURE_IF_EXACT)
+        return Overlap("counts", short.n, luck <= SURE)
     if apart > _MOST_APART or short.n < _FEWEST_IN_NEAR_TALLY:
         return None
     luck *= (2 * len(totals)) ** apart / factorial(apart)  # about as many tallies are this near
     shared = short.n - sum(each for each in differences if each > 0)
-    return Overlap("near counts", shared, luck <= SURE_IF_PARTIAL) if luck <= WORTH_SHOWING else None
+    return Overlap("near counts", shared, luck <= SURE) if luck <= WORTH_SHOWING else None
 
 
 def _sequence(rolls: Rolls) -> Totals | None:
     """The totals in the order rolled. Sorted rolls have lost it, whatever their file seemed to say."""
-    totals = rolls.in_order
-    if totals is None or len(totals) < _FEWEST_TO_LOOK_SORTED or len(rolls.counts) == 1:
-        return totals
-    steps = np.diff(totals)
-    return None if (steps >= 0).all() or (steps <= 0).all() else totals
+    return None if _is_sorted(rolls) else rolls.in_order
+
+
+def _is_sorted(rolls: Rolls) -> bool:
+    if rolls.totals is None or rolls.n < _FEWEST_TO_LOOK_SORTED or len(rolls.counts) == 1:
+        return False
+    steps = np.diff(rolls.totals)
+    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def _starts(short: Rolls, long: Rolls) -> bool:

@@ -205,13 +205,14 @@ class Roster:
     ) -> ChoiceNeededError:
         sender = downloads.sender(written)
         near = found or self._resembling(names.words_in_file_name(sender.name if sender else written))
+        shown = sender.name if sender else written
         if len(found) > 1:
-            question = f'"{written}" fits {len(found)} students. Which is it?'
+            question = f'"{shown}" fits {len(found)} students. Which is it?'
         elif found:
             other = " and ".join(map(self.describe, by_path))
-            question = f'This says "{written}", but its file or folder is named for {other}. Who is it?'
+            question = f'This says "{shown}", but its file or folder is named for {other}. Who is it?'
         else:
-            question = f'"{written}" is not on the class\'s roster. Who is it?'
+            question = f'"{shown}" is not on the class\'s roster. Who is it?'
         return self.who_is_it(question, written, asked, [*by_path, *near])
 
     def who_is_it(

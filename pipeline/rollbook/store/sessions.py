@@ -60,6 +60,7 @@ class StoredSession:
     replaced_by: int | None
     identity: str | None
     by_student: bool
+    removals: int  # rolls that a correction took out
     last_correction: int  # the id of the latest change to its rolls, or 0
 
 
@@ -71,7 +72,11 @@ _CORRECTED = select(func.count(corrections.c.place.distinct())).where(
 _LAST_CORRECTION = select(func.coalesce(func.max(corrections.c.id), 0)).where(
     corrections.c.session_id == sessions.c.id, corrections.c.place.is_not(None)
 )
+_REMOVALS = select(func.count(corrections.c.place.distinct())).where(
+    corrections.c.session_id == sessions.c.id, corrections.c.field == "roll", corrections.c.new.is_(None)
+)
 _DERIVED = {
+    "removals": _REMOVALS.scalar_subquery(),
     "last_correction": _LAST_CORRECTION.scalar_subquery(),
     "n": STANDING_ROWS.scalar_subquery() + _TALLIED.scalar_subquery(),
     "corrections": _CORRECTED.scalar_subquery(),

@@ -17,6 +17,7 @@ from rollbook.web.roll_route import RollRoute
 from rollbook.web.routes import attention, classes, home, marking, sessions, student, students
 from rollbook.web.routes import files as file_routes
 from rollbook.web.services import Services, services
+from rollbook.web.wording import for_browser
 
 
 def create_app(shared: Services) -> Flask:
@@ -29,6 +30,7 @@ def create_app(shared: Services) -> Flask:
     app.config["MAX_FORM_MEMORY_SIZE"] = None  # the body's limit is the only one on a field
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(games=builtin_games(), layouts=LAYOUTS, orders=ORDERS, levels=LEVELS, counted=counted)
+    app.jinja_env.filters["for_browser"] = for_browser
     app.jinja_env.globals["hypotheses_for"] = overview.hypotheses_for
     app.jinja_env.globals["largest_upload"] = {
         "teacher": forms.LARGEST_TEACHER_UPLOAD,
