@@ -186,7 +186,7 @@ class SessionAnalysis:
 
     def _table_with(self, outcome: str | None) -> Sequence[OutcomeRow]:
         distribution = self.dice.distribution
-        if outcome in (row.name for row in self.groups):
+        if any(row.name == outcome for row in self.groups):
             return self.groups
         if outcome == DOUBLES:
             faces, ways = self.rolls.all_faces, event_ways(DOUBLES, self.dice)
