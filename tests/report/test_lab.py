@@ -174,7 +174,7 @@ def test_a_craps_replay_keeps_the_unfinished_game_apart():
 
 def test_a_chicago_replay_gives_each_score_card():
     document = report(listed([2, 7, 7, 7, 7, 7, 7, 7, 7, 7, 12, 5]), CHICAGO)
-    assert "make 1 game, with 1 roll left over. The winnings were −$3." in section(document, "Results")
+    assert "make 1 game, with 1 roll left over. The player ended with a loss of $3." in section(document, "Results")
     assert cells_of(figure(document, "as the rolls played it"))[0][2:] == ["2, 7 and 12", "21", "−$3.00"]
 
 

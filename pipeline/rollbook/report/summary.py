@@ -46,7 +46,10 @@ def _one_session(analysis: SessionAnalysis, level: Level, is_pool: bool = False)
 
 def _table(analysis: SessionAnalysis, level: Level) -> Table:
     """Figures 1 and 3 in one, narrow enough for 80 columns."""
-    digits, exact = count_places(analysis.bins), has_short_fractions(analysis.dice) and not analysis.dice.distribution.is_uniform
+    digits, exact = (
+        count_places(analysis.bins),
+        has_short_fractions(analysis.dice) and not analysis.dice.distribution.is_uniform,
+    )
     places = interval_places(analysis.bins)
 
     def cells(line: Line) -> list[Value]:

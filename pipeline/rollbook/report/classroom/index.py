@@ -64,7 +64,7 @@ def teacher_index(
 
 def _class_files(files: Mapping[str, Sequence[str]]) -> Table:
     suffixes = _suffixes(list(files.values()))
-    rows = [Row([CLASS_FILES[kind], *_links(paths, suffixes)]) for kind, paths in files.items()]
+    rows = [Row([CLASS_FILES.get(kind, f"The {kind}"), *_links(paths, suffixes)]) for kind, paths in files.items()]
     return Table([Column("")] * (1 + len(suffixes)), rows)
 
 
