@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from rollbook.context import Context
 from rollbook.document import Document
 from rollbook.marking.sheet.worksheet import Owner
-from rollbook.render.formats import PACKET_FORMATS, checked_formats, join_parts, packet_part, render
+from rollbook.render.formats import PACKET_FORMATS, checked_formats, join_parts, packet_part, render, volumes
 from rollbook.render.paper import Paper, paper_named
 from rollbook.writing.output import FileInUseError, OutputFolder, safe_stem
 from rollbook.writing.plan import Written
@@ -57,12 +57,14 @@ def write_handouts(
 
     with ExitStack() as stack:
         for kind, each in parts.items():
-            write(packet_in, title, kind, join_parts(each, title, kind, templates, paper), title)
+            for volume, its_parts in volumes(each, kind).items():
+                name = title + volume
+                write(packet_in, name, kind, join_parts(its_parts, name, kind, templates, paper), title)
         for at, (document, stem, owner) in enumerate(handouts if each_in else ()):
             context.progress(f"Writing {at + 1:,} of {len(handouts):,}")
             for kind in printing.formats:
                 content = (
-                    join_parts([parts[kind][at]], document.title, kind, templates, paper)
+                    join_parts([parts[kind][at]], document.title, kind, templates, paper, document.author)
                     if kind in parts
                     else render(document, kind, templates, paper)
                 )
