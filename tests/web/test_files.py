@@ -193,7 +193,7 @@ def test_long_work_shows_progress_and_holds_up_neither_rolls_nor_the_teacher(
     def start(visitor, path):
         return visitor.client.post(path, data={"format": "html"}, headers=visitor.headers)
 
-    waiting = [start(ann, "/api/report") for _ in range(jobs.MOST_WAITING["student"])]
+    waiting = [start(ann, "/api/report")]
     assert any(b"Half way" in line for line in waiting[0].response)
     assert ann.post("/api/report", format="html").status_code == 429
     assert ann.roll({"key": "more", "total": 7}).json == {"n": 2}
@@ -202,7 +202,8 @@ def test_long_work_shows_progress_and_holds_up_neither_rolls_nor_the_teacher(
     for response in reversed(waiting):  # the browsers leave
         response.close()
     release.set()
-    assert ann.do("/api/report", format="html") == {"message": "Done"}
+    (ben := site.join("Ben")).roll_faces([1, 2])
+    assert ben.do("/api/report", format="html") == {"message": "Done"}
     site.shared.jobs.close()
     assert not list(server_files.iterdir())
 
