@@ -2,10 +2,9 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,6 @@ from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_RO
 
 RANDOM_FORMULA = re.compile(r"\bRAND(?:BETWEEN|ARRAY)?(?:\.NV)?\(", re.IGNORECASE)
 UNSAVED = -1  # the text id of a formula that has no saved result
-T = TypeVar("T")
 Bytes = NDArray[np.uint8]
 _MOST_DIGITS = 9
 
@@ -86,15 +84,6 @@ def as_text(value: object) -> str:
     if isinstance(value, datetime.timedelta):
         return f"{value // datetime.timedelta(hours=1)}:{str(value)[-5:]}"
     return str(value).upper() if isinstance(value, bool) else str(value)
-
-
-def one_ahead(chunks: Iterator[T]) -> Iterator[T]:
-    """Fetch the next chunk on another core, while this one is worked on."""
-    with ThreadPoolExecutor(1) as fetcher:
-        coming = fetcher.submit(next, chunks, None)
-        while (chunk := coming.result()) is not None:
-            coming = fetcher.submit(next, chunks, None)
-            yield chunk
 
 
 def whole_numbers(data: Bytes, starts: Ints, ends: Ints) -> Floats:

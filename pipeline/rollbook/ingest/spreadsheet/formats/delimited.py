@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rollbook.decoding import decoded
 from rollbook.ingest.spreadsheet.cells.grid import Grid
-from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, one_ahead, whole_numbers
+from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, whole_numbers
 from rollbook.ingest.spreadsheet.formats.typed_lines import with_separators
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from rollbook.workbooks.faults import UnreadableError, check_limit
@@ -89,7 +89,7 @@ def _add_cells(builder: GridBuilder, text: str, separator: str, progress: Callab
     column = (separator + text.replace("\n", line_end) + line_end + _LAST_CELL).encode(errors="replace")
     as_texts = enumerate(_chunks(column, separator, object))  # read only as far as there are words
     row, last_end = 1, 0  # the row being read, and where the one before it ended, counted from this chunk's start
-    for number, cells in enumerate(one_ahead(_chunks(column, separator, f"S{_WIDTH}"))):
+    for number, cells in enumerate(_chunks(column, separator, f"S{_WIDTH}")):
         data = cells.view(np.uint8)
         is_end = data[::_WIDTH] == ord(_ROW_END)
         ends = np.concatenate([[last_end], np.flatnonzero(is_end)], dtype=np.int32)
