@@ -165,7 +165,6 @@ class Band:
     high: Numbers
     low_column: str | None = None
     high_column: str | None = None
-    whiskers: bool = False  # has no effect
 
 
 @dataclass(frozen=True, slots=True)

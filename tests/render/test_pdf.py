@@ -5,6 +5,7 @@ import subprocess
 from functools import partial
 from unittest import mock
 
+import numpy as np
 import pytest
 import typst
 
@@ -13,7 +14,7 @@ from rollbook.errors import DataError, UsageError
 from rollbook.render.formats import render
 from rollbook.render.paper import paper_named
 from tests.programs import need
-from tests.render.samples import AWKWARD_NAMES, bar_chart, packet, survey
+from tests.render.samples import AWKWARD_NAMES, bar_chart, log, packet, survey
 
 NAMES = [
     "Zoë Nguyễn",
@@ -137,3 +138,11 @@ def test_two_figures_share_a_row_only_if_they_fit():
         return re.findall(r'yMin="([\d.]+)"[^>]*>(?:Left|Right)<', boxes)
 
     assert [len(set(tops(words))) for words in ("Short", "A long line of words. " * 4)] == [1, 2]
+
+
+@pytest.mark.parametrize("days", [90, 600])
+def test_every_record_is_listed_on_one_line(days):
+    parts = np.where(np.arange(days) % 25 < 2, -1, np.arange(days) % 2 + 1)
+    text = " ".join(pages_of(render(Document("Log", [log(parts, parts, np.arange(days) + 7000)]), "pdf")))
+    for day, part in enumerate(parts):
+        assert (f" {day + 1} {part} {part} {day + 7000} " if part > 0 else f" {day + 1} {day + 7000} ") in text

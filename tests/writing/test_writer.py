@@ -8,13 +8,16 @@ from urllib.parse import unquote
 import openpyxl
 import pytest
 
+from rollbook import workers
 from rollbook.errors import DataError
+from rollbook.render import formats
 from rollbook.report.classroom.hand_ins import HandIns
 from rollbook.report.options import ReportOptions
-from rollbook.writing import output, whole_class, workers
+from rollbook.writing import output, whole_class
 from rollbook.writing import student as student_module
 from rollbook.writing.writer import WriteOptions, write_reports
 from tests.render.samples import AWKWARD_NAMES, bar_heights, pictures
+from tests.render.test_pdf import pages_of
 from tests.report.classroom.classes import student, study
 
 OUT = Path("out")
@@ -91,7 +94,7 @@ def test_with_a_worker_each_report_has_its_own_students_name_and_chart(monkeypat
     assert len({path.name.casefold() for path in pages}) == len(sessions)
     for path in pages:
         page = path.read_text(encoding="utf-8")
-        session = sessions[int(re.search(r"Number of rolls: (\d+)", page)[1]) - 30]
+        session = sessions[int(re.search(r"rolled (\d+) times", page)[1]) - 30]
         counts = list(session.rolls.counts.values())
         assert f'class="byline">{escape(session.student).replace("&#x27;", "&#39;")} · ' in page
         assert bar_heights(pictures(page)[0]) == pytest.approx(counts, abs=0.05)
@@ -152,3 +155,14 @@ def test_an_interruption_leaves_only_whole_files_which_the_next_run_replaces():
     assert len(left) == 4
     assert all(path.read_text(encoding="utf-8").endswith("</html>") for path in left)
     assert write(THREE, CLASS).notes == ()
+
+
+def test_a_long_pdf_packet_comes_in_volumes_that_hold_everyone_once_at_their_level(monkeypatch):
+    monkeypatch.setattr(formats, "MOST_DOCUMENTS_IN_A_PDF", 2)
+    index, *others = write(THREE, replace(CLASS, formats=["pdf"], report=ReportOptions("basic")), game="craps").paths
+    packets = [path for path in others if "packet" in path.name]
+    assert names(packets) == ["8B-packet 1 of 2.pdf", "8B-packet 2 of 2.pdf"]
+    pages = [page for path in packets for page in pages_of(path.read_bytes())]
+    assert pages == [page for path in others[-3:] for page in pages_of(path.read_bytes())]
+    assert "χ²" not in "".join(pages)
+    assert [OUT / unquote(link) for link in re.findall('<a href="([^"]*)"', index.read_text("utf-8"))] == others

@@ -10,6 +10,7 @@ from rollbook.document import Blank, Table
 from rollbook.render.values import text_columns, value_of
 
 LETTER, NARROW_LETTER, WIDE_LETTER, PADDING = 0.6, 0.31, 1.0, 1.1
+BOLD = 1.07
 BOX, ROOMY_BOX = 4.4, 12  # to write a number in, and a line
 HEADING_LINE, SQUARE, NARROWEST_TABLE = 6, 2.6, 26
 LONGEST_WORD = 24  # letters; a longer one is broken
@@ -42,8 +43,7 @@ def fitted(table: Table, needs: Sequence[Need], room: float) -> list[float]:
     """Short columns get all that they want, and long ones share the rest. Only long words can overrun `room`."""
     wanted = sum(need.most for need in needs)
     if wanted <= room:
-        full = wanted if table.grid else room if wanted > room / 2 else min(room, NARROWEST_TABLE)
-        return [need.most * max(1, full / wanted) for need in needs]
+        return [need.most for need in needs] if table.grid else _spread(table, needs, room)
     shares = [3 if is_text else 1 for is_text in text_columns(table)]
     widths = [need.least for need in needs]
     spare = max(0, room - sum(widths))
@@ -53,6 +53,15 @@ def fitted(table: Table, needs: Sequence[Need], room: float) -> list[float]:
         widths[at] += given
         spare -= given
     return [width + spare / len(widths) for width in widths]
+
+
+def _spread(table: Table, needs: Sequence[Need], room: float) -> list[float]:
+    """Spare room first puts each heading on one line, and then gives every column some air."""
+    headings = [width_of(column.heading) * BOLD + PADDING for column in table.columns]
+    widths = [max(need.most, heading) for need, heading in zip(needs, headings, strict=True)]
+    widths = widths if sum(widths) <= room else [need.most for need in needs]
+    full = room if sum(widths) > 0.6 * room else min(room, max(NARROWEST_TABLE, sum(widths) * 1.25))
+    return [width * full / sum(widths) for width in widths]
 
 
 def data_widths(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[float]:

@@ -26,7 +26,8 @@ class Look:
     marker: str | None = None  # "diamond", "circle" or "square"
 
 
-BARS = [Look(ACCENT, "#9dc0e3"), Look(ACCENT, ACCENT), Look(INK, WHITE), Look(INK, "#8a8f96")]
+BARS = [Look(ACCENT, "#9dc0e3"), Look("#6b2a10", RUST), Look(INK, WHITE), Look(INK, "#8a8f96")]
+BARS_UNDER_LEVELS = [BARS[0], Look(ACCENT, "#5b6f84"), BARS[2]]
 MARKERS = [
     Look(INK, INK, marker="diamond"),
     Look(RUST, WHITE, 1.3, marker="circle"),
@@ -45,16 +46,17 @@ def looks_of(chart: Chart) -> list[Look]:
     """Each series takes the next look of its kind."""
     used: Counter[int] = Counter()
     looks = []
-    for choices in (_choices(series, has_bars(chart)) for series in chart.series):
+    for choices in (_choices(series, chart) for series in chart.series):
         looks.append(choices[used[id(choices)] % len(choices)])
         used[id(choices)] += 1
     return looks
 
 
-def _choices(series: Series, with_bars: bool) -> list[Look]:
+def _choices(series: Series, chart: Chart) -> list[Look]:
+    with_bars = has_bars(chart)
     match series:
         case Bars():
-            return BARS
+            return BARS_UNDER_LEVELS if any(isinstance(each, Markers) for each in chart.series) else BARS
         case Markers():
             return LEVELS if with_bars else MARKERS
         case Line():

@@ -29,7 +29,7 @@ MOST_DATA_COLUMNS = 8
 MOST_ROWS_ON_ONE_PAGE = 34  # a longer table may be split
 LONGEST_INTRODUCTION = 400  # letters
 NUMBER_AS_TEXT = re.compile(
-    r"((about|over|under|at most|\w+ than) |[<>≤≥] ?)?[+−]?[\d,.]+%?( (to|in|or|×) \S+( \w+)?)?"
+    r"((about|over|under|at most|\w+ than) |[<>≤≥] ?)?[+−]?[\d,./]+%?( \([\d.]+\)| (to|in|or|×) \S+( \w+)?)?"
 )
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 

@@ -8,7 +8,7 @@ from typing import IO
 
 from rollbook.analysis.study import Analysis
 from rollbook.document import Document
-from rollbook.render.formats import join_parts, render
+from rollbook.render.formats import join_parts, render, volumes
 from rollbook.report.classroom.class_report import class_reports
 from rollbook.report.classroom.index import IndexRow, teacher_index
 from rollbook.report.classroom.order import in_name_order
@@ -49,7 +49,7 @@ def write_class(
         for done, (at, report) in enumerate(reports, 1):
             writer.write_student(at, report)
             progress(f"Writing reports: {done:,} of {len(jobs):,}")
-        writer.write_packet()
+        writer.write_packet(progress)
         writer.write_index()
     withheld = [TOO_FEW_TO_SHARE] if len(pools) < len(analysis.members) else []
     return Written(tuple(writer.paths), tuple(writer.failures), (*folder.notes, *students_folder.notes, *withheld))
@@ -101,14 +101,16 @@ class ClassWriter:
         owner = owner_of(self._analysis.sessions[at].session)
         self._student_files[at] = self._write(self._students_folder, self._names[at], report.files, owner)
 
-    def write_packet(self) -> None:
+    def write_packet(self, progress: Callable[[str], None]) -> None:
         title = " ".join(filter(None, [self._options.classroom, "Lab reports"]))
         templates, paper = self._options.report.templates, self._options.paper
-        files = {
-            format: join_parts(self._parts_by_name(format), title, format, templates, paper)
-            for format in packet_formats(self._options.formats)
-        }
-        self._class_files["packet"] = self._write(self._folder, f"{self._prefix}packet", files, self._owner)
+        for format in packet_formats(self._options.formats):
+            spans = [span for at in self._by_name if (span := self._part_spans.get((at, format)))]
+            for volume, its_spans in volumes(spans, format).items():
+                progress(f"Writing the packet{volume}")
+                file = {format: join_parts(self._read_parts(its_spans), title + volume, format, templates, paper)}
+                written = self._write(self._folder, f"{self._prefix}packet{volume}", file, self._owner)
+                self._class_files.setdefault(f"packet{volume}", []).extend(written)
 
     def write_index(self) -> None:
         def links(paths: Iterable[Path]) -> list[str]:
@@ -125,8 +127,8 @@ class ClassWriter:
         )
         self._index = self._write_document("index", index, ["html"])
 
-    def _parts_by_name(self, format: str) -> Iterator[bytes]:
-        for start, length in filter(None, (self._part_spans.get((at, format)) for at in self._by_name)):
+    def _read_parts(self, spans: Iterable[tuple[int, int]]) -> Iterator[bytes]:
+        for start, length in spans:
             self._parts.seek(start)
             yield self._parts.read(length)
 

@@ -97,7 +97,11 @@
   text(font: sans, size: table-size * it.scale, table(
     columns: it.widths.map(width => width * 1em),
     align: range(it.widths.len()).map(at => side(at) + horizon),
-    inset: (x: 0.5em, y: if it.grid and it.rows.len() <= 8 { 0.85em } else { 0.35em }),
+    inset: range(it.widths.len()).map(at => (
+      left: if at > 0 and side(at) == left and side(at - 1) == right { 0.9em } else { 0.5em },
+      right: if side(at) == left { 0.2em } else { 0.5em },
+      y: if it.grid and it.rows.len() <= 8 { 0.88em } else { 0.38em },
+    )),
     stroke: if it.grid { 0.5pt + pencil } else { rules },
     ..if it.headings != () { (table.header(..it.headings.enumerate().map(each => heading(..each))),) },
     ..it.rows.map(cells).flatten(),

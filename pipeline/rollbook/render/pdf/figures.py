@@ -17,9 +17,10 @@ from rollbook.render.values import data_rows, shade_of, shown, text_columns, val
 PAGE_WIDTH, GAP = 58, 2.4
 DATA_PAGE_WIDTH, STRIP_GAP = 72.5, 0.8  # in ems of the smaller font of raw data
 CHART_EM = 10  # a chart's own points in an em, so that its text is the size of a table's
-MOST_ROWS_KEPT_WHOLE, MOST_LETTERS_KEPT_WHOLE, MOST_ROWS_BESIDE = 17, 2000, 30
+MOST_ROWS_KEPT_WHOLE, MOST_LETTERS_KEPT_WHOLE, MOST_ROWS_BESIDE = 26, 2000, 30
 FEWEST_ROWS_IN_A_STRIP, MOST_ROWS_IN_A_STRIP = 4, 25
 MOST_ROWS_TAGGED = 500  # past this a strip's column is one cell, since each cell costs Typst some 20 kB
+EMPTY = "\N{NO-BREAK SPACE}"
 LONG_WORD = re.compile(rf"[!-~]{{{LONGEST_WORD}}}(?=[!-~])")
 
 
@@ -82,7 +83,7 @@ def strips_data(data: DataTable) -> dict[str, Any]:
     length = min(MOST_ROWS_IN_A_STRIP, max(FEWEST_ROWS_IN_A_STRIP, math.ceil(len(rows) / across)))
     runs = [rows[at : at + length] for at in range(0, len(rows), length)]
     if len(rows) > MOST_ROWS_TAGGED:
-        runs = [[tuple(map("\n".join, zip(*run, strict=True)))] for run in runs]
+        runs = [[tuple("\n".join(cell or EMPTY for cell in cells) for cells in zip(*run, strict=True))] for run in runs]
     strips = [[cell for row in run for cell in row] for run in runs]
     return {"headings": headings, "widths": widths, "across": across, "gap": STRIP_GAP, "strips": strips}
 
