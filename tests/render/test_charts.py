@@ -87,3 +87,15 @@ def test_threads_get_the_same_bytes_as_one_caller():
 def test_bars_differ_in_greyscale():
     greys = sorted(ImageColor.getcolor(look.fill, "L") for look in palette.BARS)
     assert min(np.diff(greys)) > 35
+
+
+def test_theory_is_wider_than_its_bar_and_its_range_lies_behind():
+    def widths(look):
+        at, path = [(at, path) for at, path in enumerate(paths) if look.stroke in path.get("style")][-1]
+        xs = [float(x) for x in re.findall(r"[ML] (\S+)", path.get("d").split("M")[1].join("M "))]
+        return at, max(xs) - min(xs)
+
+    paths = ElementTree.fromstring(svg(bar_chart())).findall("{*}path")
+    box, bar, level = map(widths, [palette.BOXES[0], palette.BARS[0], palette.LEVELS[0]])
+    assert box[0] < bar[0] < level[0]
+    assert min(box[1], level[1]) > 1.5 * bar[1]

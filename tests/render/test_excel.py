@@ -141,3 +141,12 @@ def test_spare_columns_go_to_a_wide_blank_or_to_capitals():
         return [cells.size["columns"] for cells in sheet.merged_cells.ranges if cells.min_row == 3]
 
     assert (merged(Blank("pairs", wide=True)), merged("KNWXRMPXTM"), merged(Blank("count"))) == ([4], [2], [])
+
+
+def test_theory_is_a_line_over_numbered_bars_and_a_bar_beside_named_ones():
+    def kinds(x):
+        (chart,) = opened(Document("Title", [tally(), bar_chart(x=x), log()]))["Report"]._charts
+        return {plot.tagname: [series.tx.v for series in plot.series] for plot in chart._charts}
+
+    assert kinds(["2", "3", "4"]) == {"barChart": ["Days"], "lineChart": ["Guess", "Usual range", "Usual range"]}
+    assert kinds(["Few", "Some", "Many"]) == {"barChart": ["Days", "Guess"]}

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
@@ -68,7 +69,13 @@ def test_a_missing_folder_and_an_unknown_format_are_usage_errors(tmp_path):
 def test_a_browser_fits_the_page_to_a_phone_and_prints_each_article_from_a_new_page():
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium()) as browser:
         page = browser.new_page(viewport={"width": 360, "height": 640})
-        page.set_content(page_of(survey()))
+        wide = Table([Column(f"Heading{at}") for at in range(9)], [Row(range(100, 109))])
+        page.set_content(page_of(replace(survey(), blocks=[*survey().blocks, wide])))
+        assert not page.evaluate("[...document.querySelectorAll('.scroll')].some(e => e.scrollWidth > e.clientWidth)")
+        seen = page.inner_text("main")
+        assert [seen.count(str(number)) for number in range(101, 109)] == [1] * 8
+        # A picture's text is 10 of its points high, and the browser takes a point for 4/3 pixels.
+        assert min(page.evaluate("[...document.images].map(each => 40 / 3 * each.width / each.naturalWidth)")) >= 12
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
         page.set_content(packet([Document(name, [Paragraph("Short.")]) for name in "ABC"], "html").decode())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class Charts:
         if isinstance(series, Mark):
             return [(series.label, self._mark(chart, series, look))]
         if isinstance(series, Band):
-            edge = _level(chart, BAND_OVER_BARS) if scales.has_bars(chart) else _line(BAND)
+            edge = _line(BAND_OVER_BARS if scales.has_bars(chart) else BAND)
             return [
                 (series.label, edge | self._source("values", f"{series.label}: from", series.low, series.low_column)),
                 ("", edge | self._source("values", f"{series.label}: to", series.high, series.high_column)),
@@ -76,9 +77,7 @@ class Charts:
                 style = _paint(look) | {"gap": 0 if scales.is_histogram(chart) else 60}
             case Markers() if look.marker:
                 style = {"line": NO_LINE, "marker": {"type": look.marker, "size": 6} | _paint(look)}
-            case Markers():
-                style = _level(chart, look)
-            case Line():
+            case Markers() | Line():
                 style = _line(look)
         return [(series.label, style | self._source("values", series.label, series.values, series.column))]
 
@@ -138,12 +137,19 @@ def _line(look: Look) -> Options:
     return {"line": line, "marker": {"type": "none"}}
 
 
-def _level(chart: Chart, look: Look) -> Options:
-    """Excel cannot shade behind bars, so theory runs from bar to bar. Named bars are no sequence: each gets a dash."""
-    if not (scales.has_categories(chart) and all(any(map(str.isalpha, str(name))) for name in chart.x)):
-        return _line(look)
-    dash = {"type": "long_dash", "size": 10 if look.dashed else 20}
-    return {"line": NO_LINE, "marker": dash | _paint(Look(look.stroke, look.stroke))}
+def drawable(chart: Chart) -> Chart:
+    """Excel cannot shade behind bars, so theory runs from bar to bar as lines.
+
+    Named bars, such as Win and Lose, are no sequence for a line to follow. Each has its level as a bar beside it.
+    """
+    if not (scales.has_bars(chart) and all(str(name)[:1].isalpha() for name in chart.x)):
+        return chart
+    series = [
+        Bars(each.label, each.values, each.column) if isinstance(each, Markers) else each
+        for each in chart.series
+        if not isinstance(each, Band)
+    ]
+    return replace(chart, series=series)
 
 
 def _paint(look: Look) -> Options:

@@ -18,6 +18,7 @@ from rollbook.document import (
     Value,
     Working,
 )
+from rollbook.render.excel.charts import drawable
 from rollbook.render.excel.notes import chart_note, table_note
 from rollbook.render.excel.references import Area, References, TablePlace
 from rollbook.render.excel.styles import LOOKS
@@ -81,7 +82,8 @@ class Layout:
                     self.text(f"{number}. {item}" if block.numbered else f"• {item}", "indented", padding=3)
             case Working():
                 for line in block.lines:
-                    self.text(line, "indented", padding=3)
+                    self.text(line, "indented", padding=3, keep=len(block.lines) <= MOST_ROWS_ON_ONE_PAGE)
+                self.rows[-1].keep_with_next = False
             case Prompt():
                 self._prompt(block)
             case Chart():
@@ -123,6 +125,7 @@ class Layout:
         )
 
     def _chart(self, chart: Chart) -> None:
+        chart = drawable(chart)
         self.text(title_of(chart), "caption", keep=True)
         note = chart_note(chart) if self.has_data else ""
         self.rows.append(SheetRow(CHART_HEIGHT, chart=chart, keep_with_next=bool(note)))
