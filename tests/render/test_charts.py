@@ -12,8 +12,8 @@ from PIL import Image, ImageColor
 
 from rollbook.document import Band, Bars, Chart, Line, Mark, Markers
 from rollbook.render import palette, scales
-from rollbook.render.charts.frame import Frame
-from rollbook.render.charts.picture import png, svg
+from rollbook.render.charts.frame import NARROW, Frame
+from rollbook.render.charts.picture import png, svg, wide_and_narrow
 from tests.render.samples import AWKWARD_NAMES, bar_chart, bar_heights
 
 
@@ -99,3 +99,17 @@ def test_theory_is_wider_than_its_bar_and_its_range_lies_behind():
     box, bar, level = map(widths, [palette.BOXES[0], palette.BARS[0], palette.LEVELS[0]])
     assert box[0] < bar[0] < level[0]
     assert min(box[1], level[1]) > 1.5 * bar[1]
+
+
+@pytest.mark.parametrize("x", [("2", "3", "4"), ("A rather long name", "And another like it", "And a third as well")])
+def test_squeezed_marks_lie_where_they_would_be_drawn(x):
+    def points(paths):
+        return np.array([point for path in paths for point in re.findall(r"[ML] (\S+) (\S+)", path.get("d"))], float)
+
+    chart = bar_chart(x=x, label="A label that makes the legend wrap")
+    wide, narrow = wide_and_narrow(chart)
+    group = ElementTree.fromstring(narrow).findall("{*}g")[-1]
+    across, _, _, _, right, down = map(float, group.get("transform")[7:-1].split())
+    drawn = ElementTree.fromstring(svg(chart, NARROW)).findall("{*}path")[-len(group) :]
+    assert points(group) * [across, 1] + [right, down] == pytest.approx(points(drawn), abs=0.15)
+    assert wide == svg(chart)

@@ -4,6 +4,7 @@ import math
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 from pathlib import Path
@@ -51,10 +52,14 @@ def _prose(text: str) -> Markup:
 
 
 def _picture(chart: Chart, narrow: bool = False) -> Markup:
-    from rollbook.render.charts.frame import NARROW, WIDE
-    from rollbook.render.charts.picture import svg
+    return _pictures(chart)[narrow]
 
-    return Markup("data:image/svg+xml;base64," + b64encode(svg(chart, NARROW if narrow else WIDE).encode()).decode())
+
+@lru_cache(maxsize=1)  # a page asks for both widths in turn
+def _pictures(chart: Chart) -> list[Markup]:
+    from rollbook.render.charts.picture import wide_and_narrow
+
+    return [Markup("data:image/svg+xml;base64," + b64encode(svg.encode()).decode()) for svg in wide_and_narrow(chart)]
 
 
 def _table(table: Table) -> Markup:

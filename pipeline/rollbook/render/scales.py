@@ -31,7 +31,12 @@ def positions(chart: Chart) -> Floats:
 
 
 def spacing(x: Floats) -> float:
-    return float(np.diff(x).min()) if len(x) > 1 else 1.0
+    return float((x[1:] - x[:-1]).min()) if len(x) > 1 else 1.0
+
+
+def heights_of(bars: Bars) -> Floats:
+    values = np.asarray(bars.values, dtype=float)
+    return np.where(np.isnan(values), 0.0, values)
 
 
 def is_counts(chart: Chart) -> bool:
@@ -65,7 +70,7 @@ def _heights(chart: Chart) -> Iterator[Floats]:
     stack = np.zeros(len(chart.x))
     for series in chart.series:
         if isinstance(series, Bars):
-            stack = np.nan_to_num(np.asarray(series.values, dtype=float)) + (stack if series.stacked else 0)
+            stack = heights_of(series) + (stack if series.stacked else 0)
             yield np.append(stack, 0.0)
         elif isinstance(series, Band):
             yield np.asarray(series.low, dtype=float)

@@ -56,7 +56,7 @@ def _bar_corners(chart: Chart, frame: Frame, x: Floats, step: float) -> dict[Bar
     for index, bars in enumerate(all_bars):
         if index and not bars.stacked:
             left, top = left + width, np.zeros(len(x))
-        bottom, top = top, top + np.nan_to_num(np.asarray(bars.values, dtype=float))
+        bottom, top = top, top + scales.heights_of(bars)
         corners[bars] = _boxes(left, left + width, frame.up(bottom), frame.up(top))[top != bottom]
     return corners
 

@@ -7,6 +7,7 @@ import io
 import threading
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import matplotlib as mpl
@@ -16,9 +17,10 @@ from matplotlib.backends.backend_svg import RendererSVG
 from numpy.typing import NDArray
 from PIL import Image
 
-from rollbook.document import Chart
+from rollbook.document import Chart, Markers
+from rollbook.render import scales
 from rollbook.render.charts.canvas import TEXT_SETTINGS, Canvas
-from rollbook.render.charts.frame import WIDE, Frame, draw_frame
+from rollbook.render.charts.frame import NARROW, WIDE, Frame, draw_frame
 from rollbook.render.charts.marks import draw_marks
 
 PNG_DPI = 180
@@ -29,6 +31,20 @@ _settings = threading.Lock()  # matplotlib's settings are global
 def svg(chart: Chart, width: int = WIDE) -> str:
     frame, background = _svg_background(Frame.of(chart, width))
     return background + _svg_parts(frame, partial(draw_marks, chart, frame))[1] + "</svg>"
+
+
+def wide_and_narrow(chart: Chart) -> tuple[str, str]:
+    """The data are drawn once and squeezed into the narrow frame, which saves a twentieth of a class's time."""
+    if not scales.has_bars(chart) and any(isinstance(series, Markers) for series in chart.series):
+        return svg(chart), svg(chart, NARROW)  # squeezing would spoil their shapes
+    wide, background = _svg_background(Frame.of(chart))
+    narrow, narrow_background = _svg_background(replace(wide, width=NARROW))
+    marks = _svg_parts(wide, partial(draw_marks, chart, wide))[1]
+    across = narrow.plot_width / wide.plot_width
+    down = (narrow.height - narrow.bottom) - (wide.height - wide.bottom)
+    squeeze = f"matrix({across:.5f} 0 0 1 {narrow.left - wide.left * across:.2f} {down:.2f})"
+    squeezed = marks.replace("<path ", '<path vector-effect="non-scaling-stroke" ')
+    return f"{background}{marks}</svg>", f'{narrow_background}<g transform="{squeeze}">{squeezed}</g></svg>'
 
 
 def png(chart: Chart) -> bytes:

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.chart import Chart as ExcelChart
-from xlsxwriter.worksheet import Worksheet
 
 from rollbook.document import Band, Bars, Chart, Line, Mark, Markers, Numbers, Series
 from rollbook.render import scales
 from rollbook.render.excel.references import References
-from rollbook.render.excel.sheet import write_cell
+from rollbook.render.excel.sheet import Sheet
 from rollbook.render.palette import WHITE, Look, looks_of
 from rollbook.render.values import printable, title_of
 
 NUMBERS_SHEET = "Chart numbers"
+MOST_COPIED_VALUES = 40
 MOST_X_LABELS = 12
 FONT = {"name": "Arial", "size": 9, "bold": False}
 NO_LINE = {"none": True}
@@ -31,7 +31,7 @@ class Charts:
     def __init__(self, workbook: Workbook, references: References) -> None:
         self._workbook = workbook
         self._references = references
-        self._sheet: Worksheet | None = None
+        self._sheet: Sheet | None = None
         self._next_row = 0
         self._unwritten: list[tuple[str, list[Any]]] = []
 
@@ -94,28 +94,31 @@ class Charts:
         }
 
     def _source(self, role: str, heading: str, values: Numbers | Sequence[str], column: str | None) -> Options:
-        """Where the values are."""
+        """Where the values are, and for a short series a copy, for previewers that read no cells."""
+        listed = [
+            value if isinstance(value, str) or math.isfinite(value) else "" for value in np.asarray(values).tolist()
+        ]
         if column:
             area = self._references.area(column)
             cells = [area.sheet, area.first, area.column, area.last, area.column]
         else:
             at, first = len(self._unwritten), self._next_row + 2
-            cells = [NUMBERS_SHEET, first, at, first + max(len(values), 1) - 1, at]
-            self._unwritten.append((heading, np.asarray(values).tolist()))
-        return {role: cells}
+            cells = [NUMBERS_SHEET, first, at, first + max(len(listed), 1) - 1, at]
+            self._unwritten.append((heading, listed))
+        return {role: cells, f"{role}_data": listed if len(listed) <= MOST_COPIED_VALUES else []}
 
     def _write_numbers(self, chart: Chart) -> None:
         if not self._unwritten:
             return
         if self._sheet is None:
-            self._sheet = self._workbook.add_worksheet(NUMBERS_SHEET)
+            self._sheet = self._workbook.add_worksheet(NUMBERS_SHEET, Sheet)
             self._sheet.set_column(0, 9, 22)
             self._sheet.hide()
         sheet, first = self._sheet, self._next_row
         rows = [(title_of(chart),), *zip(*([heading, *values] for heading, values in self._unwritten), strict=True)]
         for row, values in enumerate(rows, first):
-            for column, value in enumerate(values):
-                write_cell(sheet, row, column, value)
+            sheet.add_row(row, [sheet.cell(row, column, value) for column, value in enumerate(values) if value != ""])
+        sheet.set_extent(first + len(rows), len(self._unwritten))
         self._next_row += len(rows) + 1
         self._unwritten = []
 

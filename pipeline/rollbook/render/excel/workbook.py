@@ -6,7 +6,6 @@ from itertools import groupby
 
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
-from xlsxwriter.worksheet import Worksheet
 
 from rollbook.document import Blank, DataTable, Document, Ratio, Table, defined_name
 from rollbook.render.excel.charts import Charts
@@ -14,7 +13,7 @@ from rollbook.render.excel.data import place_of, write_data
 from rollbook.render.excel.layout import CHART_HEIGHT, Entry, Layout, SheetRow
 from rollbook.render.excel.notes import opening_note
 from rollbook.render.excel.references import References
-from rollbook.render.excel.sheet import write_cell
+from rollbook.render.excel.sheet import Sheet
 from rollbook.render.excel.styles import BORDERLESS, FONT, Styles, stored
 from rollbook.render.paper import A4, Paper
 from rollbook.render.values import introductions, on_page, printable, title_of
@@ -66,8 +65,8 @@ def _lay_out(document: Document, references: References) -> Iterator[Layout]:
         yield workings
 
 
-def _add_sheet(workbook: Workbook, name: str, paper: Paper) -> Worksheet:
-    sheet = workbook.add_worksheet(name)
+def _add_sheet(workbook: Workbook, name: str, paper: Paper) -> Sheet:
+    sheet: Sheet = workbook.add_worksheet(name, Sheet)
     sheet.set_paper(paper.excel_code)
     sheet.set_margins(left=0.6, right=0.6, top=0.6, bottom=0.75)
     sheet.fit_to_pages(1, 0)
@@ -75,37 +74,39 @@ def _add_sheet(workbook: Workbook, name: str, paper: Paper) -> Worksheet:
     return sheet
 
 
-def _write_sheet(sheet: Worksheet, layout: Layout, styles: Styles, charts: Charts) -> None:
+def _write_sheet(sheet: Sheet, layout: Layout, styles: Styles, charts: Charts) -> None:
     sheet.hide_gridlines(2)
     sheet.set_column_pixels(0, layout.columns - 1, layout.column_width)
     sheet.set_h_pagebreaks(layout.page_breaks())
+    sheet.set_extent(len(layout.rows), layout.columns)
     for at, row in enumerate(layout.rows):
-        sheet.set_row(at, round(row.height))
-        for entry in row.entries:
-            _write_entry(sheet, at, row, entry, layout.references, styles)
+        cells = [_cells(sheet, at, row, entry, layout.references, styles) for entry in row.entries]
+        sheet.add_row(at, cells, round(row.height))
         if row.chart:
             chart = charts.build(row.chart)
             chart.set_size({"width": layout.columns * layout.column_width - 8, "height": CHART_HEIGHT * 4 // 3 - 6})
+            sheet.set_row(at, row.height)  # so that the chart is anchored within this row
             sheet.insert_chart(at, 0, chart, {"description": printable(row.chart.alt), "y_offset": 2})
 
 
-def _write_entry(
-    sheet: Worksheet, at: int, row: SheetRow, entry: Entry, references: References, styles: Styles
-) -> None:
+def _cells(sheet: Sheet, at: int, row: SheetRow, entry: Entry, references: References, styles: Styles) -> str:
     first, last = entry.column, entry.column + entry.span - 1
     content, number_format = stored(entry.content)
     style = styles.get(entry.looks + (" words" if isinstance(content, str) else " number"), number_format)
     formula = (
         str(at + 1).join(references.around_row_number(entry.formula, row.place)) if entry.formula and row.place else ""
     )
-    if last > first:
-        sheet.merge_range(at, first, at, last, None, None if entry.looks in BORDERLESS else style)
-    write_cell(sheet, at, first, content, style, formula)
+    cells = sheet.cell(at, first, content, style, formula)
     if isinstance(entry.content, Blank) and entry.content.choices:
         sheet.data_validation(at, first, at, first, {"validate": "list", "source": list(entry.content.choices)})
+    if last > first:
+        sheet.join_cells(at, first, last)
+        if entry.looks not in BORDERLESS:
+            cells += "".join(sheet.cell(at, column, None, style) for column in range(first + 1, last + 1))
+    return cells
 
 
-def _guard_ratios(workbook: Workbook, sheet: Worksheet, layout: Layout) -> None:
+def _guard_ratios(workbook: Workbook, sheet: Sheet, layout: Layout) -> None:
     """A cell shown as x/100 would round 11/101 to 11/100, so it turns to a decimal when it is no such fraction."""
     if not layout.has_data:
         return
