@@ -1,6 +1,7 @@
 """A whole school rolling at once, against a server on loopback, with the board open.
 
-Each request carries one roll, as a phone's does. Afterwards every session is compared, roll by roll, with what its
+Each request carries one roll, as a phone's does, and paced phones ask for their status too.
+Afterwards every session is compared, roll by roll, with what its
 client was told had been saved.
 """
 
@@ -27,6 +28,7 @@ CLIENTS = 300
 FLAT_OUT_CLIENTS = 40
 MOST_ROLLS_EACH = 5000
 BOARD_SECONDS = 0.7
+STATUS_SECONDS = 15
 PATIENCE_SECONDS = 60
 
 
@@ -79,11 +81,20 @@ class Phone:
             self.saved.append(faces)
         connection.close()
 
+    async def watch(self, port: int, start: float, seconds: int) -> None:
+        """Ask what counts, as the page does while its student is busy tapping."""
+        connection = Connection(port)
+        for due in np.arange(random.Random(self.token).random() * STATUS_SECONDS, seconds, STATUS_SECONDS):
+            await asyncio.sleep(start + due - time.perf_counter())
+            await connection.ask("/api/me", f"Authorization: Bearer {self.token}")
+        connection.close()
+
 
 async def lesson(server: Server, code: str, phones: list[Phone], seconds: int, paced: bool) -> tuple[float, float]:
     """Returns how long the rolling took, and the board's longest wait between two updates."""
     start = time.perf_counter()
-    rolling = asyncio.gather(*(phone.roll(server.port, start, seconds, paced) for phone in phones))
+    watching = [phone.watch(server.port, start, seconds) for phone in phones if paced]
+    rolling = asyncio.gather(*(phone.roll(server.port, start, seconds, paced) for phone in phones), *watching)
     board, updates = Connection(server.port), [start]
     async with asyncio.timeout(seconds + 2 * PATIENCE_SECONDS):
         while not rolling.done():

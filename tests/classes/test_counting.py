@@ -260,7 +260,7 @@ def test_a_missing_roll_can_be_added_anywhere_and_taken_back(book):
 def test_doubles_in_release_1s_database_are_shown_and_not_deleted(tmp_path):
     shutil.copyfile(min(RELEASES.glob("*/stored.db")), "old.db")
     with closing(sqlite3.connect("old.db")) as old, old:
-        first, student = old.execute("SELECT 100, max(student_id) FROM sessions WHERE classroom_id").fetchone()
+        first, (student,) = 100, old.execute("SELECT min(id) FROM students WHERE classroom_id = 1").fetchone()
         for session in (first, first + 1):
             old.execute(
                 "INSERT INTO sessions (id, classroom_id, student_id, name, dice, origin, ordered, recorded_at) "

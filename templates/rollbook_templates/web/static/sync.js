@@ -24,7 +24,7 @@ export class Sync {
     try {
       await this.sendPrediction();
       await this.sendQueue();
-      const isDue = Date.now() - this.checked > 2 * IDLE; // or steady tapping would never learn of a change
+      const isDue = Date.now() - this.checked > 5 * IDLE; // or steady tapping would never learn of a change
       if (checkStatus || isDue || this.stale || this.trouble) await this.catchUp();
       this.trouble = null;
     } catch (error) {
