@@ -130,18 +130,20 @@ def own_work(context: Context, token: str) -> OwnWork:
     return OwnWork(seat.student_id, own.recording.classroom, seat.recording_open, counted, uploads)
 
 
-def predict(context: Context, token: str, claim: str) -> None:
-    """Store a prediction, or with "" withdraw it."""
+def predict(context: Context, token: str, claim: str, dice: str = "") -> dict[str, object]:
+    """Store a prediction about the `dice` that the device showed, or with "" withdraw it. Gives the new status."""
     with context.database.writing() as connection:
         seat = access.find_seat(connection, token)
         access.check_open(seat.recording_open)
-        access.follow_class_dice(connection, seat)
+        if dice != seat.dice:  # or else rolls of those dice may be waiting behind it
+            access.follow_class_dice(connection, seat)
         own = _Standing(connection, seat)
         if own.started:
             raise NotNowError("A prediction is locked at the first roll.")
         game = _game(seat.dice, own.recording.game)
         claims = [str(parse_claim(claim, Dice.parse(seat.dice), game))] if claim.strip() else []
         sessions.set_predictions(connection, seat.session_id, claims)
+        return _status(connection, seat)
 
 
 def withdraw(context: Context, token: str, session_id: int) -> None:

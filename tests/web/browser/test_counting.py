@@ -23,7 +23,7 @@ def test_a_replaced_phone_says_how_to_save_its_rolls_and_they_count_once(room):
     teacher.get_by_role("link", name="Ann").click()
     teacher.get_by_role("button", name="Make a personal code").click()
     new = room.device({})
-    new.goto(f"{room.url}/#{teacher.locator('.pass .code').inner_text()}")
+    new.goto(f"{room.url}/#{teacher.locator('.pass .code').inner_text().replace(' ', '')}")
     expect_saved(new, 1)
     new.keyboard.type("66")
     expect_saved(new, 2)

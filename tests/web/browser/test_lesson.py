@@ -16,7 +16,7 @@ def test_a_whole_lesson(own_room):
     phone = room.student(teacher.locator("#invitation .code").inner_text(), "Zoë <b>Park")
     assert phone.evaluate("isSecureContext") is False
     phone.get_by_text("Make a prediction").tap()
-    phone.get_by_label("What do you predict?").select_option(label="7 is the most likely total")
+    phone.get_by_label("What do you predict?").select_option("most-likely:7")
     phone.get_by_role("button", name="Save prediction").tap()
     expect(phone.locator("#prediction-summary")).to_contain_text("Predicted: 7")
     expect(phone.locator("#claim")).to_be_hidden()

@@ -71,15 +71,28 @@ def test_rolls_wait_out_closed_recording_and_a_new_sign_in(room):
 
 def test_a_refused_roll_is_shown_and_the_rest_go_on(room):
     phone = room.student(room.book.create_class("refused", dice="d6").code, "Ann")
-    cut_off(phone)
-    tap(phone, 1, 6, 2)
-    room.book.edit_class("refused", dice="d4")
-    reconnect(phone)
-    expect(phone.locator("#refused")).to_contain_text("The roll 6 was not saved. 6 is not on this die")
+    phone.route(
+        "**/api/rolls", lambda route: route.continue_(post_data=route.request.post_data.replace("[6]", "[7]")), times=1
+    )
+    tap(phone, 6, 1, 2)
+    expect(phone.locator("#refused")).to_contain_text("The roll 6 was not saved. 7 is not on this die")
     expect_saved(phone, 2)
     assert room.stored("refused")["totals"] == [1, 2]
     room.book.edit(room.stored("refused")["id"], roll=2, to=4)
     expect(phone.locator("#latest li")).to_have_text(["1", "4"])
+
+
+def test_rolls_made_offline_are_kept_when_the_class_changes_its_dice(room):
+    phone = room.student(room.book.create_class("changed", dice="d6").code, "Ann")
+    cut_off(phone)
+    phone.get_by_text("Make a prediction").tap()
+    phone.get_by_label("What do you predict?").select_option("most-likely:6")
+    tap(phone, 1, 6, 2)
+    room.book.edit_class("changed", dice="d4")
+    reconnect(phone)
+    expect(phone.locator("#refused")).to_contain_text("Your rolls of 1d6 are kept")
+    expect_saved(phone, 0)
+    assert [(each.dice, each.n) for each in room.book.list_sessions("changed")] == [("1d6", 3), ("1d4", 0)]
 
 
 def test_a_prediction_made_offline_is_sent_before_the_rolls(room):
@@ -87,7 +100,7 @@ def test_a_prediction_made_offline_is_sent_before_the_rolls(room):
     pad = phone.locator("#pad").bounding_box()
     cut_off(phone)
     phone.get_by_text("Make a prediction").tap()
-    phone.get_by_label("What do you predict?").select_option(label="The dice are fair")
+    phone.get_by_label("What do you predict?").select_option("fair")
     assert phone.locator("#pad").bounding_box() == pad
     tap(phone, 3, 4)
     phone.reload()
@@ -101,10 +114,10 @@ def test_a_refused_prediction_is_shown_and_the_rolls_go_on(room):
     phone = room.student(room.book.create_class("mispredicted", dice="d6").code, "Ann")
     cut_off(phone)
     phone.get_by_text("Make a prediction").tap()
-    phone.get_by_label("What do you predict?").select_option(label="6 is the most likely total")
+    phone.get_by_label("What do you predict?").select_option("most-likely:6")
     tap(phone, 3)
-    room.book.edit_class("mispredicted", dice="d4")
+    room.book.roll(n=5, student="Ann", classroom="mispredicted")
     reconnect(phone)
     expect(phone.locator("#refused")).to_contain_text("Your prediction was not saved")
-    expect_saved(phone, 1)
-    assert room.stored("mispredicted")["predictions"] == []
+    expect_saved(phone, 6)
+    assert room.book.show(room.book.list_sessions("mispredicted")[0].id).predictions == ()

@@ -56,8 +56,8 @@ def status() -> dict[str, object]:
 
 @routes.post("/api/prediction")
 def predict() -> dict[str, object]:
-    student.predict(services().context, student_token(), forms.json_text(forms.json_object(), "claim"))
-    return status()
+    token, sent = student_token(), forms.json_object()
+    return student.predict(services().context, token, forms.json_text(sent, "claim"), forms.json_text(sent, "dice"))
 
 
 @routes.post("/api/withdraw")

@@ -39,7 +39,7 @@ export class Sync {
   async sendPrediction() {
     for (let claim; (claim = this.seat.claim) !== null; ) {
       try {
-        this.seat.status = await this.ask("/api/prediction", { claim });
+        this.seat.status = await this.ask("/api/prediction", { claim, dice: this.seat.status.dice.notation });
       } catch (error) {
         if (![400, 409].includes(error.status)) throw error;
         const status = (this.seat.status = await this.ask("/api/me"));

@@ -20,7 +20,7 @@ async function submit(form, holder, body) {
     showProgress(holder, "Starting");
     const outcome = await runJob(form.action, { headers, body }, (text) => showProgress(holder, text));
     showOutcome(holder, outcome);
-    return holder.querySelector("table")?.after(...(outcome.partners ?? []).map((group) => partnersButton(form, group)));
+    return holder.querySelector("table")?.after(...(outcome.copiers ?? []).map((group) => partnersButton(form, group)));
   }
   const answer = await change(form.action, body);
   if (!answer) return;
@@ -44,11 +44,12 @@ async function change(address, body) {
   }
 }
 
-function partnersButton(form, { label: who, students }) {
+function partnersButton(form, { names, ids }) {
+  const who = new Intl.ListFormat("en-GB").format(names);
   const line = element("p", {}, element("button", { type: "button", click: pair }, `Mark ${who} as partners`));
   async function pair() {
     const body = new FormData();
-    for (const student of students) body.append("partner", student);
+    for (const id of ids) body.append("partner", `id:${id}`);
     try {
       if (await change(form.dataset.partners, body)) line.replaceChildren(`${who} are partners, so their rolls count once.`);
     } catch (error) {
