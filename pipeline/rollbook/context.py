@@ -31,7 +31,7 @@ class Context:
     progress: Tell = say_nothing
     confirm: Confirm | None = None  # set when a person is there to be asked
     by_student: bool = False  # that person is a student, who may touch only their own rolls
-    memo: dict[object, Any] = field(default_factory=dict, repr=False)  # see classes/comparing.py
+    memo: dict[object, Any] = field(default_factory=dict, repr=False)  # see classes/counting/comparing.py
 
     @cached_property
     def database(self) -> "Database":

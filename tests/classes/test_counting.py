@@ -1,13 +1,16 @@
 """Ordinary corrections that once doubled a student's rolls, or gave them to another."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from rollbook import ChoiceNeededError, DataError, Rollbook, RollbookError
+from rollbook.cli.app import main
 from tests.book.files import some_totals, totals_of, write, write_totals
 from tests.promises.make_release import RELEASES
 
@@ -239,7 +242,7 @@ def test_different_students_sessions_are_no_matter_for_a_choice(book):
 
 
 def test_a_repeat_is_found_among_more_sessions_than_are_compared_in_pairs(book, monkeypatch):
-    monkeypatch.setattr("rollbook.classes.counting.MOST_COMPARED", 2)
+    monkeypatch.setattr("rollbook.classes.counting.count.MOST_COMPARED", 2)
     for seed in [0, 1, 2, 3, 4, 0, 4]:
         book.roll(n=20, seed=seed, student="Ann", classroom="7B")
     assert (counts(book), waiting(book)) == ({"Ann": 100}, [("overlap", {1, 6}), ("overlap", {5, 7})])
@@ -273,3 +276,16 @@ def test_doubles_in_release_1s_database_are_shown_and_not_deleted(tmp_path):
     with Rollbook("old.db") as book:
         assert ("overlap", {first, first + 1}) in waiting(book)
         assert [totals_of(book, each) for each in (first, first + 1)] == [A, A]
+
+
+def test_the_command_line_shows_the_choices_and_takes_one(book, sqlite_db):
+    hand_in(book, "Ann", A[:70], "first.csv"), hand_in(book, "Ann", A[40:], "second.csv")
+
+    def run(*words):
+        result = CliRunner().invoke(main, [*words, "--db", sqlite_db])
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    offered = re.search(r"Count the other 30 rolls too: rollbook (.*)", run("class", "show", "7B"))
+    run(*offered[1].split())
+    assert (counts(book), "attention" in run("class", "show", "7B")) == ({"Ann": 100}, False)

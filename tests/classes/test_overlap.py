@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rollbook.classes.overlap import Overlap, between, repeated
+from rollbook.classes.counting.overlap import Overlap, between, repeated
 from rollbook.dice import Dice
 from rollbook.rolls import Rolls
 from tests.book.files import some_totals

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from rollbook.classes import changes, lookup, names, replacing
-from rollbook.classes.changes import Change
-from rollbook.classes.counting import team_of
+from rollbook.classes import lookup, names
+from rollbook.classes.counting import changes, replacing
+from rollbook.classes.counting.changes import Change
+from rollbook.classes.counting.count import team_of
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice

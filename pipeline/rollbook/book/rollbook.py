@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
     from rollbook.analysis.screening import Screening
     from rollbook.book import editing, marking, studying, writing_up
-    from rollbook.classes import attention, importing, members, overview, privacy
+    from rollbook.classes import importing, members, overview, privacy
     from rollbook.classes import setup as classes
+    from rollbook.classes.counting import attention
     from rollbook.lesson import recording
     from rollbook.marking.marks import Marks
     from rollbook.writing.plan import Written
@@ -34,7 +35,7 @@ else:
     attention, members, overview, classes, editing, importing, marking, privacy, recording, studying, writing_up = (
         LazyModule(f"rollbook.{name}")
         for name in [
-            "classes.attention",
+            "classes.counting.attention",
             "classes.members",
             "classes.overview",
             "classes.setup",

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from rollbook.classes import attention, lookup, names, reimport, replacing, saved_files
-from rollbook.classes.counting import count_teams
+from rollbook.classes import lookup, names, reimport
+from rollbook.classes.counting import attention, replacing, saved_files
+from rollbook.classes.counting.count import Count, with_teams
 from rollbook.classes.hand_ins import HandIn, hand_ins, name_from_file
 from rollbook.classes.owners import Owners, Said, person_in
 from rollbook.classes.reading import ReadFile, labelled, read_file
@@ -142,7 +143,9 @@ class _FileImport:
     def _cautions(self, stored: Sequence[StoredSession]) -> Iterator[str]:
         """What the file's rolls will not count for."""
         ids, wanted = {each.id for each in stored}, self.classroom and self.classroom.dice
-        for likeness in count_teams(self.connection, [each for each in stored if each.student_id]).likenesses:
+        owned = [each for each in stored if each.student_id]
+        others = [each for each in with_teams(self.connection, owned) if each.id not in ids]
+        for likeness in Count(self.connection, [*owned, *others[-reimport.MOST_RECENT :]]).likenesses:
             if likeness.needs_choice and ids & {likeness.kept.id, likeness.other.id}:
                 yield attention.about(likeness).text
         if wanted and (other := {each.dice for each in stored} - {wanted}):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from rollbook.classes import changes, lookup, names
-from rollbook.classes.changes import Change
+from rollbook.classes import lookup, names
+from rollbook.classes.counting import changes
+from rollbook.classes.counting.changes import Change
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.errors import RollbookError

@@ -4,9 +4,10 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from rollbook.classes import attention, lookup
-from rollbook.classes.comparing import Memo
-from rollbook.classes.counting import ClassCount
+from rollbook.classes import lookup
+from rollbook.classes.counting import attention
+from rollbook.classes.counting.comparing import Memo
+from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.games.catalog import builtin_games, game_from_stored

@@ -8,8 +8,9 @@ from pathlib import PurePosixPath
 
 from sqlalchemy import Connection
 
-from rollbook.classes import downloads, names, reimport, saved_files
-from rollbook.classes.comparing import Comparer
+from rollbook.classes import downloads, names, reimport
+from rollbook.classes.counting import saved_files
+from rollbook.classes.counting.comparing import Comparer
 from rollbook.classes.hand_ins import HandIn, name_from_file
 from rollbook.classes.roster import Roster, answer_about, are_partners
 from rollbook.errors import Choice, ChoiceNeededError

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from rollbook.classes import lookup, names
-from rollbook.classes.counting import ClassCount
+from rollbook.classes.counting.count import ClassCount
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.errors import UsageError

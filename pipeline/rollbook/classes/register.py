@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from rollbook.classes import lookup, names, overview, privacy, runs
-from rollbook.classes.counting import ClassCount
+from rollbook.classes import lookup, names, overview, privacy
+from rollbook.classes.counting import runs
+from rollbook.classes.counting.count import ClassCount
 from rollbook.classes.roster import Roster
 from rollbook.classes.sources import Gathered
 from rollbook.context import Context

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from rollbook.classes import saved_files
-from rollbook.classes.comparing import Comparer
+from rollbook.classes.counting import saved_files
+from rollbook.classes.counting.comparing import Comparer
 from rollbook.rolls import Rolls, RollSession
 from rollbook.store.sessions import StoredSession
 
-_MOST_COMPARISONS = 500
+MOST_RECENT = 8  # of a student's other sessions are searched for an overlap, so that a large import stays quick
 _MENDED = 0.8  # of the longer one's rolls are in both
 
 
@@ -65,7 +65,7 @@ def plan(
     unmatched = [old for old in free if old in same_source]
     vanished = tuple(old for old in unmatched if old.part not in parts)
     # An overlap that is not looked for here is still found when the class is counted.
-    others = free if len(incoming) * len(free) <= _MOST_COMPARISONS else []
+    others = free[-MOST_RECENT:]
     for index, session in enumerate(incoming):
         if index not in steps:
             changed = tuple(old for old in unmatched if old.part == session.part)[:1] or vanished

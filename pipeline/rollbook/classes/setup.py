@@ -8,7 +8,8 @@ from typing import cast
 
 from sqlalchemy import Connection
 
-from rollbook.classes import changes, lookup, names
+from rollbook.classes import lookup, names
+from rollbook.classes.counting import changes
 from rollbook.classes.overview import USUAL_LEVEL, describe
 from rollbook.classes.roster import Roster
 from rollbook.context import Context

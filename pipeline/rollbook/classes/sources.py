@@ -97,7 +97,8 @@ def settle(failed: Sequence[ImportedFile], on_error: OnError | None, *, go_on: b
 def load(context: Context, ids: Sequence[int]) -> tuple[RollSession, ...]:
     if not ids:
         return ()
-    from rollbook.classes import lookup, runs
+    from rollbook.classes import lookup
+    from rollbook.classes.counting import runs
 
     with context.database.reading() as connection:
         return tuple(runs.named(connection, [lookup.find_session(connection, session_id) for session_id in ids]))
@@ -105,10 +106,12 @@ def load(context: Context, ids: Sequence[int]) -> tuple[RollSession, ...]:
 
 def load_class(context: Context, name: str) -> tuple[RollSession, ...]:
     """The runs that count. The user hears of any that wait on a choice."""
-    from rollbook.classes import attention, counting, lookup, runs
+    from rollbook.classes import lookup
+    from rollbook.classes.counting import attention, runs
+    from rollbook.classes.counting.count import ClassCount
 
     with context.database.reading() as connection:
-        count = counting.ClassCount(connection, lookup.find_classroom(connection, name), context.memo)
+        count = ClassCount(connection, lookup.find_classroom(connection, name), context.memo)
         loaded = tuple(runs.of_class(connection, count))
     if not loaded:
         raise RollbookError(f'The class "{count.classroom.name}" has no rolls yet. Add some with `rollbook import`.')
@@ -120,12 +123,14 @@ def load_class(context: Context, name: str) -> tuple[RollSession, ...]:
 
 def load_student(context: Context, classroom: str, student: str) -> tuple[RollSession, ...]:
     """All that counts for one student, as one session."""
-    from rollbook.classes import counting, lookup, roster, runs
+    from rollbook.classes import lookup, roster
+    from rollbook.classes.counting import runs
+    from rollbook.classes.counting.count import ClassCount
 
     with context.database.reading() as connection:
         found = lookup.find_classroom(connection, classroom)
         who = roster.Roster(connection, found).find(student)
-        if loaded := tuple(runs.of_student(connection, counting.ClassCount(connection, found, context.memo), who)):
+        if loaded := tuple(runs.of_student(connection, ClassCount(connection, found, context.memo), who)):
             return loaded
     raise RollbookError(f"{who.name} has no rolls yet.")
 

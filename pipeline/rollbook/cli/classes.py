@@ -247,7 +247,7 @@ def _ways_to_settle(item: Attention) -> Iterator[tuple[str, str]]:
         return
     first, second = item.sessions
     if item.rest:
-        yield f"Keep {first}, and the other {counted(item.rest, 'roll')} of {second}", f"choose {first} {second} --rest"
-    yield f"Keep only {first}", f"choose {first} {second}"
-    yield f"Keep only {second}", f"choose {second} {first}"
+        yield f"Count the other {counted(item.rest, 'roll')} too", f"choose {first} {second} --rest"
+    yield f"Keep session {first} only", f"choose {first} {second}"
+    yield f"Keep session {second} only", f"choose {second} {first}"
     yield "Separate runs", f"choose {first} {second} --both"

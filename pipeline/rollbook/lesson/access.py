@@ -6,7 +6,8 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from rollbook.classes import lookup, replacing
+from rollbook.classes import lookup
+from rollbook.classes.counting import replacing
 from rollbook.context import Context
 from rollbook.lesson.refusals import ClosedError, NotNowError, NotSignedInError
 from rollbook.store import sessions

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from rollbook.analysis.evidence import evidence
-from rollbook.classes.counting import ClassCount
+from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.lesson import switches as lesson

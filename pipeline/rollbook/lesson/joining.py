@@ -7,7 +7,7 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from rollbook.classes import names
-from rollbook.classes.replacing import empty_recording
+from rollbook.classes.counting.replacing import empty_recording
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.errors import RollbookError, UsageError

@@ -8,9 +8,10 @@ from functools import lru_cache
 from sqlalchemy import Connection
 
 from rollbook.analysis.hypotheses import parse_claim
-from rollbook.classes import lookup, saved_files
-from rollbook.classes.comparing import Memo
-from rollbook.classes.counting import count_teams, team_of
+from rollbook.classes import lookup
+from rollbook.classes.counting import saved_files
+from rollbook.classes.counting.comparing import Memo
+from rollbook.classes.counting.count import Count, team_of, with_teams
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
@@ -41,7 +42,7 @@ class _Standing:
 
     def __init__(self, connection: Connection, seat: Seat, memo: Memo | None = None) -> None:
         self.recording = recording = lookup.find_session(connection, seat.session_id)
-        count = count_teams(connection, [recording], memo)
+        count = Count(connection, with_teams(connection, [recording]), memo)
         self.runs = count.of_team(team_of(recording))
         self.others = [stored for stored in count.sessions if stored.n and stored.id != recording.id]
         self.elsewhere = [stored for stored in self.runs if stored.dice == seat.dice and stored.id != recording.id]

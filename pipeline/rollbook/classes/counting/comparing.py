@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from rollbook.classes import overlap, saved_files
-from rollbook.classes.overlap import Overlap
+from rollbook.classes.counting import overlap, saved_files
+from rollbook.classes.counting.overlap import Overlap
 from rollbook.rolls import Rolls
 from rollbook.store import corrections, sessions
 from rollbook.store.sessions import StoredSession

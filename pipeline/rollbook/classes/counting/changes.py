@@ -7,7 +7,7 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from rollbook.classes import lookup, names
-from rollbook.classes.counting import ClassCount
+from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
 from rollbook.errors import RollbookError
 

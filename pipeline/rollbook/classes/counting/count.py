@@ -10,8 +10,8 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from rollbook.classes.comparing import Comparer, Memo
-from rollbook.classes.overlap import Overlap
+from rollbook.classes.counting.comparing import Comparer, Memo
+from rollbook.classes.counting.overlap import Overlap
 from rollbook.store import separate_runs, sessions, students
 from rollbook.store.classrooms import Classroom
 from rollbook.store.sessions import StoredSession
@@ -22,12 +22,12 @@ MOST_COMPARED = 50  # with one session. Among more, it is compared only with tho
 Team = tuple[str, int]  # partners, or one student
 
 
-def team(partner_group: int | None, student_id: int | None) -> Team | None:
+def _team(partner_group: int | None, student_id: int | None) -> Team | None:
     return ("partners", partner_group) if partner_group else ("student", student_id) if student_id else None
 
 
 def team_of(stored: StoredSession) -> Team | None:
-    return team(stored.partner_group, stored.student_id)
+    return _team(stored.partner_group, stored.student_id)
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class ClassCount(Count):
         self.pool = [stored for stored in self.counted if stored.dice == self.dice]
 
     def runs(self, student: Student) -> list[StoredSession]:
-        return self.of_team(team(student.partner_group, student.id))
+        return self.of_team(_team(student.partner_group, student.id))
 
     def n(self, student: Student) -> int:
         """A class that has not set its dice takes any."""
@@ -110,13 +110,13 @@ class ClassCount(Count):
         return [each for each in self.students if each.partner_group == group and each != student] if group else []
 
 
-def count_teams(connection: Connection, some: Sequence[StoredSession], memo: Memo | None = None) -> Count:
-    """The count of these sessions and of all that share a student or partners with them."""
+def with_teams(connection: Connection, some: Sequence[StoredSession]) -> list[StoredSession]:
+    """These sessions, and all that share a student or partners with them."""
     found = {stored.id: stored for stored in some}
     for kind, number in filter(None, set(map(team_of, some))):
         theirs = sessions.of_partners if kind == "partners" else sessions.of_student
         found |= {stored.id: stored for stored in theirs(connection, number)}
-    return Count(connection, [found[key] for key in sorted(found)], memo)
+    return [found[key] for key in sorted(found)]
 
 
 def _claim_to_count(stored: StoredSession) -> tuple[object, ...]:
@@ -156,11 +156,8 @@ class _Judge:
 
     def _alike(self, stored: StoredSession, among: tuple[object, str]) -> Iterator[Likeness]:
         for kept in self._candidates(stored, among):
-            of_one_file = stored.source_key and (stored.source_key, stored.recorded_at) == (
-                kept.source_key,
-                kept.recorded_at,
-            )
-            if not stored.student_id and of_one_file and stored.part != kept.part:
+            is_of_one_file = stored.source_key and stored.source_key == kept.source_key and stored.part != kept.part
+            if is_of_one_file and not stored.student_id:
                 continue  # unnamed columns are different people's
             overlap = self._comparer.stored(kept, stored)
             if overlap and not separate_runs.are_separate(self._connection, kept.id, stored.id):
