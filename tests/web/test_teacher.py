@@ -97,7 +97,7 @@ def test_names_stay_text_on_every_page(sqlite_site):
     ("terminal", "browser"),
     [
         ("Correct it, or pass --skip-bad to leave that row out.", "Correct it, or choose “Leave out bad rows”."),
-        ("Which dice? Pass --dice 2d6.", "Which dice? Choose “Dice” 2d6."),
+        ("Which dice? Pass --dice 2d6.", "Which dice? Put 2d6 in “Dice”, under “Read it another way”."),
         ("There is no session 3. `rollbook list` shows the sessions and their ids.", "There is no session 3."),
         ("Session 3 was deleted. `rollbook restore 3` brings it back.", "Session 3 was deleted. Restore it first."),
         ("lab--final.xlsx is empty.", "lab--final.xlsx is empty."),
