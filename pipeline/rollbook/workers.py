@@ -10,6 +10,7 @@ import os
 import pickle
 import pkgutil
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,7 @@ from typing import ParamSpec, Self, TypeVar
 
 MOST_WORKERS = 3  # each holds its own copy of the libraries
 JOBS_IN_HAND = 3  # so that a worker never waits for its next one
+SWITCH_SECONDS = 0.0005
 SAFE_PATH = "PYTHONSAFEPATH"
 ENVIRONMENT = {SAFE_PATH: "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -29,16 +31,19 @@ _starting = threading.Lock()
 
 
 class Worker(Executor):
-    """One process, with a pool to itself so that it can be stopped in mid-job with no harm to other jobs."""
+    """One process, with a pool to itself so that it can be stopped in mid-job with no harm to other jobs.
 
-    def __init__(self, niceness: int = 0) -> None:
+    `warm_up` names a function, as `module:name`, for it to call first.
+    """
+
+    def __init__(self, warm_up: str | None = None, niceness: int = 0) -> None:
         import loky  # slow to import, and most commands need no worker
 
         with _safe_path():
             self._pool = loky.ProcessPoolExecutor(
-                1, initializer=_become_worker, initargs=(os.getpid(), niceness), env=ENVIRONMENT
+                1, initializer=_become_worker, initargs=(os.getpid(), warm_up, niceness), env=ENVIRONMENT
             )
-            self._pool.submit(int)  # starts it
+            self.ready = self.submit(int)  # the first job starts the process
 
     def submit(
         self, function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -61,12 +66,15 @@ def _safe_path() -> Iterator[None]:
         yield
 
 
-def _become_worker(parent: int, niceness: int) -> None:
+def _become_worker(parent: int, warm_up: str | None, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this
     gc.set_threshold(100_000)  # with the big libraries loaded, each full collection takes a fifth of a second
     if hasattr(os, "nice"):
         os.nice(niceness)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    if warm_up:
+        pkgutil.resolve_name(warm_up)()
+        gc.freeze()  # what the libraries have loaded lasts for ever
 
 
 def _end_with(parent: int) -> None:
@@ -82,28 +90,24 @@ def spare_cores() -> int:
 
 
 class Team:
-    """Workers that share jobs with this process. Use as a context manager.
-
-    `warm_up` names a function, as `module:name`, for each worker to call first.
-    """
+    """Workers that share jobs with this process. Use as a context manager."""
 
     def __init__(self, warm_up: str) -> None:
         self._warm_up = warm_up
-        self._workers: dict[Worker, Future[None]] = {}  # and when each is warm
+        self._workers: list[Worker] = []
+        self._afterwards = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for worker in self._workers:
-            worker.shutdown()
+        self._afterwards.close()
 
     def start(self, wanted: int) -> None:
         """Have this many running, as far as there are spare cores and the system allows."""
         with contextlib.suppress(OSError, NotImplementedError):
             while len(self._workers) < min(wanted, spare_cores(), MOST_WORKERS):
-                worker = Worker()
-                self._workers[worker] = worker.submit(_call_by_name, self._warm_up)
+                self._workers.append(self._afterwards.enter_context(Worker(self._warm_up)))
 
     def share(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
         """Set the workers going. Iterating gives each job's position and result once, in no set order.
@@ -117,7 +121,7 @@ class Team:
 
         def feed(worker: Worker) -> None:
             with contextlib.suppress(Exception):  # it has stopped, or the jobs have run out
-                self._workers[worker].result()
+                worker.ready.result()
                 while True:
                     at = waiting.popleft()
                     finished.put((at, worker.submit(_call_packed, function, packed[at]).result()))
@@ -135,14 +139,13 @@ class Team:
                     unfinished.remove(at)
                     yield at, result
 
-        for worker in [*self._workers] * JOBS_IN_HAND:
+        if self._workers:
+            # A worker stands idle until a thread here has read its result, and by default that waits 5 ms a turn.
+            self._afterwards.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(SWITCH_SECONDS)
+        for worker in self._workers * JOBS_IN_HAND:
             threading.Thread(target=feed, args=(worker,), daemon=True).start()
         return results()
-
-
-def _call_by_name(name: str) -> None:
-    pkgutil.resolve_name(name)()
-    gc.freeze()  # what the libraries have loaded lasts for ever
 
 
 def _call_packed(function: Callable[[Job], Result], job: bytes) -> Result:

@@ -118,7 +118,8 @@ def test_nothing_runs_off_the_page():
 def test_a_teachers_template_is_used_and_its_mistakes_are_named(tmp_path):
     (tmp_path / "pdf").mkdir()
     template = tmp_path / "pdf" / "document.typ"
-    template.write_text("Our school: #json(bytes(sys.inputs.about)).title", encoding="utf-8")
+    (tmp_path / "name.txt").write_text("Our school", encoding="utf-8")
+    template.write_text('#read("/name.txt"): #json(bytes(sys.inputs.about)).title', encoding="utf-8")
     assert pages_of(render(survey(), "pdf", tmp_path)) == ["Our school: Cups of tea"]
     template.write_text("#nonsense", encoding="utf-8")
     with pytest.raises(DataError, match=r"(?s)document.typ.*nonsense"):

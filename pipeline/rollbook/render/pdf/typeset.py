@@ -37,8 +37,9 @@ def typeset(parts: Iterable[bytes], title: str, author: str, templates: Path | N
     about = {"title": printable(title), "author": printable(author), "width": paper.width, "height": paper.height}
     inputs = {"about": json.dumps(about), "documents": f"[{b','.join(parts).decode()}]"}
     with mistakes_in(TEMPLATE, templates):
-        template = source(TEMPLATE, templates).encode()
-        return typst.compile(template, font_paths=_fonts(), sys_inputs=inputs)
+        template: Any = source(TEMPLATE, templates).encode()  # Typst's annotations want it of one type with `root`
+        pdf: bytes = typst.compile(template, root=templates, font_paths=_fonts(), sys_inputs=inputs)
+    return pdf
 
 
 @cache
