@@ -72,7 +72,7 @@ class SheetView {
     const letters = columns.map((letter, column) => element("th", { scope: "col", click: ({ shiftKey }) => this.selection.pickColumn(column, shiftKey) }, letter));
     const head = element("tr", {}, element("td"), ...spaced(letters));
     const body = rows.flatMap((number, row) => {
-      const passed = `${formatted(rowGaps[row])} more rows`;
+      const passed = element("span", {}, `${formatted(rowGaps[row])} more rows`);
       const gap = element("tr", {}, element("th", { scope: "row" }, "⋮"), element("td", { class: "gap", colspan: head.children.length - 1 }, passed));
       const line = element("tr", {}, element("th", { scope: "row" }, number), ...spaced(this.cells[row]));
       return rowGaps[row] ? [gap, line] : [line];

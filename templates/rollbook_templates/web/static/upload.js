@@ -208,10 +208,10 @@ export class Upload extends Card {
     if (sessions) {
       this.setState("stored");
       this.part("[data-do=dismiss]").textContent = "Keep it as it was stored"; // if reading it again brings a doubt
-      this.outcome.replaceChildren(...sessions.map((session) => this.describe(session)), noteList(notes.map(unnamed)));
+      this.outcome.replaceChildren(...sessions.map((session) => this.describe(session)), noteList(notes.map(unnamed).map(capitalised)));
     } else {
       this.setState(question ? "question" : "problem", "dismiss", mayPass && "retry", Object.keys(this.answers).length && "restart");
-      const said = question ? [element("p", {}, unnamed(question))] : problemList(unnamed(problem));
+      const said = question ? [element("p", {}, capitalised(unnamed(question)))] : problemList(unnamed(problem));
       this.outcome.replaceChildren(...said, this.offer(choices));
     }
     if (!sessions || notes.length) this.raise();
@@ -253,8 +253,10 @@ export class Upload extends Card {
   }
 }
 
+const capitalised = (line) => line.replace(/^(cell|sheet|line) /, (word) => word[0].toUpperCase() + word.slice(1));
+
 function problemList(text) {
-  const lines = text.split("\n").map((line) => line.replace(/^(cell|sheet|line)\b/, (word) => word[0].toUpperCase() + word.slice(1)));
+  const lines = text.split("\n").map(capitalised);
   const said = (some) => element("p", { class: "error" }, some.join("\n"));
   if (lines.length <= MOST_PROBLEMS + 1) return [said(lines)];
   return [said(lines.slice(0, MOST_PROBLEMS)), element("details", {}, element("summary", {}, "The other problems"), said(lines.slice(MOST_PROBLEMS)))];
