@@ -102,3 +102,15 @@ def test_the_teacher_pairs_copiers_and_settles_an_overlap(room):
     expect(teacher.get_by_text("are partners, so their rolls count once")).to_be_visible()
     students = room.book.show_class("settling").students
     assert [(each.n, each.partners) for each in students] == [(100, ("Ben",)), (100, ("Ann",)), (100, ())]
+
+
+def test_a_form_sent_before_the_pages_script_has_come_waits_for_it(room):
+    code, teacher, held = room.book.create_class("slow").code, room.teacher(), []
+    teacher.route("**/static/uploads.js", lambda route: held.append(route), times=1)
+    with teacher.expect_request("**/static/uploads.js"):
+        teacher.goto(f"{room.url}/teacher/classes/{code}", wait_until="commit")
+    teacher.get_by_text("Add a student").click()
+    teacher.get_by_label("Name", exact=True).fill("Ben")
+    teacher.get_by_role("button", name="Add", exact=True).click()
+    held[0].continue_()
+    expect(teacher.get_by_role("link", name="Ben")).to_have_count(1)

@@ -85,7 +85,7 @@ def test_dropped_files_are_settled_with_a_click(room):
     expect(teacher.locator(".upload-summary")).to_have_text("1 of 3 files stored; 2 to settle.")
     expect(teacher.locator(".upload h3")).to_have_text(["Benn Cho.csv", "Cy Day.csv", "Ann Lee.csv"])
     open_everything(teacher)
-    expect(teacher.locator("td[data-role=roll]")).to_have_text(["7", "8"])
+    expect(teacher.locator(".upload", has_text="Ann Lee.csv").locator("td[data-role=roll]")).to_have_text(["7", "8"])
     check_accessible(teacher)
     teacher.get_by_role("button", name="Ben Cho").click()
     teacher.get_by_role("button", name="Leave out bad rows").click()
