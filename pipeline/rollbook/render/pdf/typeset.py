@@ -19,6 +19,7 @@ from rollbook.render.values import introductions, on_page, pair_starts, printabl
 
 TEMPLATE = "pdf/document.typ"
 FONT_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")  # Noto Sans, for the scripts that Typst's own fonts lack
+LARGE_PDF, FILES_REMEMBERED = 1_000_000, 11
 STATISTIC = re.compile(r"(?:\bp|χ²) [=≤<>] \d")
 
 
@@ -39,6 +40,10 @@ def typeset(parts: Iterable[bytes], title: str, author: str, templates: Path | N
     with mistakes_in(TEMPLATE, templates):
         template: Any = source(TEMPLATE, templates).encode()  # Typst's annotations want it of one type with `root`
         pdf: bytes = typst.compile(template, root=templates, font_paths=_fonts(), sys_inputs=inputs)
+    if len(pdf) > LARGE_PDF:
+        # Typst remembers its work on the last ten files, and has no call to forget. Eight volumes would hold 3 GB.
+        for _ in range(FILES_REMEMBERED):
+            typst.compile(b"", font_paths=_fonts())
     return pdf
 
 
