@@ -97,8 +97,8 @@ def _phone_spans(table: Table, texts: list[list[str]]) -> list[tuple[int, int]]:
     if count < FEWEST_COLUMNS_TO_SPLIT:
         return [(1, count + 1)]
     widths = [
-        (need.least if need.most < PHONE_PROSE else max(need.least, PHONE_PROSE)) - PHONE_SAVING
-        for need in needs_of(table, texts)
+        max(need.least, min(need.most, PHONE_PROSE) if is_text else 0) - PHONE_SAVING
+        for need, is_text in zip(needs_of(table, texts), text_columns(table), strict=True)
     ]
     for parts in range(1, count + 1):
         spans = list(pairwise(1 + math.ceil(count * at / parts) for at in range(parts + 1)))

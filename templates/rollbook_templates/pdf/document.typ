@@ -115,7 +115,7 @@
   let strip(cells) = table(
     columns: it.widths.map(width => width * 1em),
     align: right,
-    inset: (x: 0.2em, y: 0.23em),
+    inset: (_, y) => (x: 0.2em, top: if y == 1 { 0.5em } else { 0.23em }, bottom: if y == 0 { 0.4em } else { 0.23em }),
     stroke: none,
     fill: (x, _) => if x == 0 { tint },
     table.header(..it.headings.map(bold), table.hline(stroke: 0.5pt + ink)),
