@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from rollbook.ingest.spreadsheet import preview as module
+from rollbook.ingest.spreadsheet.cells.selection import parse_selection, selected
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.marked import MarkedSheet, Role
 from rollbook.ingest.spreadsheet.options import ReadOptions
@@ -20,11 +21,12 @@ def roles_by_number(monkeypatch):
     """99 is a bad cell, 8 is unexplained, and any other number is a roll."""
 
     def marked(path, options):
-        grids = [grid.within(options.range or "A:ZZZ") for grid in read_grids(path, options)]
+        grids = read_grids(path, options)
         rules = [Role.BAD, Role.UNEXPLAINED, Role.ROLL]
+        inside = [selected(grid, parse_selection(options.range or "A:ZZZ")) for grid in grids]
         return [
-            MarkedSheet(grid, np.select([grid.numbers == 99, grid.numbers == 8, grid.numbers > 0], rules))
-            for grid in grids
+            MarkedSheet(grid, np.select([grid.numbers == 99, grid.numbers == 8, grid.numbers > 0], rules) * mask)
+            for grid, mask in zip(grids, inside, strict=True)
         ]
 
     monkeypatch.setattr(module, "marked_sheets", marked)

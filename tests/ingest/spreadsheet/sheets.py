@@ -5,10 +5,12 @@ import datetime
 import random
 from pathlib import Path
 
+import pytest
 import xlsxwriter
 import xlwt
 from odf import opendocument, table, text
 
+from rollbook.errors import ChoiceNeededError, RollbookError
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.reader import read_log
 
@@ -50,6 +52,24 @@ def write(content, name="log.csv", separator=",", encoding="utf-8", **style):
 
 def read(content, name="log.csv", **options):
     return read_log(content if isinstance(content, Path) else write(content, name), ReadOptions(**options))
+
+
+def asked(content, name="log.csv", **options):
+    """The question that the file brings, and what each answer gives: a reading, or the next question or error."""
+    with pytest.raises(ChoiceNeededError) as raised:
+        read(content, name, **options)
+    return raised.value, [_tried(content, name, options | dict(choice.options)) for choice in raised.value.choices]
+
+
+def first_answer(content, name="log.csv", **options):
+    return asked(content, name, **options)[1][0]
+
+
+def _tried(content, name, options):
+    try:
+        return read(content, name, **options)
+    except RollbookError as error:
+        return error
 
 
 def only(reading):

@@ -54,9 +54,13 @@ def test_very_many_bad_cells_are_counted():
 
 def test_the_description_says_how_it_was_read():
     rows = [[*row, note] for row, note in zip(log(B5=9), ["Notes", "oops", *[None] * 39], strict=True)]
-    assert str(read([*rows, ["Sum", 1, 2, 300]], "lab.xlsx", skip_bad=True).descriptions[0]) == (
+    assert str(
+        read(
+            [*rows, ["Sum", *(sum(row[at] for row in rows[1:]) for at in (1, 2, 3))]], "lab.xlsx", skip_bad=True
+        ).descriptions[0]
+    ) == (
         'Read 39 rolls of 2d6 from sheet "Sheet1", cells B2:D41, as a list of rolls. '
-        'Left out: 1 bad roll (row 5); column E ("Notes"); the line at A42 (totals or averages).'
+        'Left out: 1 bad roll (row 5); A42:D42 ("Sum", totals or averages).'
     )
 
 

@@ -149,7 +149,7 @@ def test_a_stray_far_cell_changes_nothing():
     stray = '<row r="1048576"><c r="XFD1048576"><v>3</v></c></row></sheetData>'
     reading = read(edited(write(LOG, "log.xlsx"), lambda xml: xml.replace("</sheetData>", stray)))
     assert_is_the_log(reading)
-    assert "XFD1048576" in reading.warnings[0]
+    assert "XFD1048576" in reading.descriptions[0].left_out
     assert_is_the_log(read(beside(LOG, [["x"]], gap=250, down=60_000), "log.xls"))
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rollbook.errors import ChoiceNeededError, DataError
-from tests.ingest.spreadsheet.sheets import listed, only, read, throws, totals, turned
+from tests.ingest.spreadsheet.sheets import asked, listed, only, read, throws, totals, turned
 
 GAMES = [[4, 9, 6, 4], [7], [6, 5, 10, 7], [2], [8, 8], [11], [9, 6, 5, 10, 7], [5, 7], [10, 3, 12, 8, 6, 10], [3]]
 RESULTS = ["Win", "Win", "Lose", "Lose", "Win", "Win", "Lose", "Lose", "Win", "Lose"]
@@ -78,9 +78,9 @@ def test_last_rolls_alone_bring_a_warning():
     assert "only some of the rolls" in reading.warnings[0]
 
 
-def test_games_too_few_to_recognise_bring_a_warning():
-    reading = read([["Game", "First roll", "Later rolls"], [1, 4, "5, 7"], [2, 11], [3, 8, "6, 8"]], dice="2d6")
-    assert 'column C ("Later rolls") could be rolls too' in reading.warnings[0]
+def test_games_too_few_to_recognise_bring_a_question():
+    question, _ = asked([["Game", "First roll", "Later rolls"], [1, 4, "5, 6, 7"], [2, 11]], dice="2d6")
+    assert "could be counted" in question.question
 
 
 def test_the_numbering_of_a_few_short_games_is_not_rolls():

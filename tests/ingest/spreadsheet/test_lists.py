@@ -6,7 +6,7 @@ from itertools import accumulate
 import pytest
 
 from rollbook.errors import ChoiceNeededError, DataError
-from tests.ingest.spreadsheet.sheets import beside, listed, only, read, throws, totals, turned
+from tests.ingest.spreadsheet.sheets import asked, beside, listed, only, read, throws, totals, turned
 
 FACES = throws(40)
 TOTALS = [a + b for a, b in FACES]
@@ -193,7 +193,7 @@ def test_two_columns_of_faces_may_be_dice_or_students():
     assert listed(read(rows, dice="d6")) == readings[1]
 
 
-def test_unlike_columns_are_asked_about():
+def test_a_roll_beside_its_modifier_and_total():
     rolls = totals(40, 1, 20)
     rows = turned(
         [
@@ -202,9 +202,7 @@ def test_unlike_columns_are_asked_about():
             ["Total", *(r + m for r, m in zip(rolls, [3, 5] * 20, strict=True))],
         ]
     )
-    with pytest.raises(ChoiceNeededError) as raised:
-        read(rows)
-    assert listed(read(rows, **raised.value.choices[0].options)) == [rolls]
+    assert listed(read(rows)) == [rolls]
 
 
 @pytest.mark.parametrize("name", ["log.xlsx", "log.xls", "log.ods"])
@@ -265,9 +263,11 @@ def test_twenty_rolls_are_not_a_tally_of_a_d20(heading):
 
 
 def test_a_name_that_is_also_a_word_keeps_its_column():
-    reading = read(turned([["Ann", *ANN], ["Sam Day", *BOB], ["Cy", *CY], ["Max Mean", *TOTALS[:30]]]))
-    assert listed(reading) == [ANN, BOB, CY]
-    assert reading.warnings == ('log.csv: The numbers in column D ("Max Mean") could be rolls too, but were left out.',)
+    rows = [["Ann", *ANN], ["Sam Day", *BOB], ["Cy", *CY]]
+    assert listed(read(turned(rows))) == [ANN, BOB, CY]
+    question, (without, counted, *_) = asked(turned([*rows, ["Max Mean", *TOTALS[:30]]]))
+    assert 'D2:D31 ("Max Mean")' in question.question
+    assert (listed(without), listed(counted)) == ([ANN, BOB, CY], [ANN, BOB, CY, TOTALS[:30]])
 
 
 def test_a_mode_below_the_rolls():

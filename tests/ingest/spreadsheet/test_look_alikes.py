@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from rollbook.errors import ChoiceNeededError, DataError
-from tests.ingest.spreadsheet.sheets import listed, only, read, throws, totals, turned
+from tests.ingest.spreadsheet.sheets import asked, first_answer, listed, only, read, throws, totals, turned
 
 FACES = throws(60)
 TOTALS = [sum(faces) for faces in FACES]
@@ -26,7 +26,6 @@ TALLIES = {
     "pie chart": (["Sum", "Ann", "Sector"], lambda _, count: [count, count * 6]),
     "payout": (["Sum", "Rolls", "Payout"], lambda total, count: [count, 36 // WAYS[total]]),
     "moments": (["x", "f", "fx", "x²f"], lambda total, count: [count, total * count, total**2 * count]),
-    "so far": (["Sum", "After 20 rolls", "After 60 rolls"], lambda total, count: [TOTALS[:20].count(total), count]),
     "ones as marks": (["Sum", "Tally"], lambda _, count: ["1" * count]),
     "crosses": (["Sum", "Tally"], lambda _, count: ["x" * count]),
     "times": (["Sum", "Result"], lambda _, count: [f"{count} times"]),
@@ -68,9 +67,10 @@ def test_a_tally_in_each_row(headings, names):
     assert [session.rolls.counts for session in read([headings, *rows]).sessions] == rolled
 
 
-def test_a_tally_that_may_hold_another_is_pointed_out():
-    rows = [[total, COUNTS[total], COUNTS[total] + 9] for total in WAYS]
-    assert "may include" in read([["Sum", "My count", "Class count"], *rows]).warnings[0]
+@pytest.mark.parametrize("headings", [["My count", "Class count"], ["After 60 rolls", "After 159 rolls"]])
+def test_a_tally_that_may_hold_another_is_asked_about(headings):
+    _, answers = asked([["Sum", *headings], *([total, COUNTS[total], COUNTS[total] + 9] for total in WAYS)])
+    assert sorted([session.n for session in answer.sessions] for answer in answers) == [[60], [60, 159], [159]]
 
 
 def numbered(*columns):
@@ -86,8 +86,6 @@ LISTS = {
     "labels on the right": ([["Sum"], *([total] for total in TOTALS), [7, "<- median"]], TOTALS),
     "days that start again": (turned([*CALENDAR, ["Roll", *TOTALS]]), TOTALS),
     "a modifier": (numbered(["Total", *map(sum, zip(D20, D6, strict=True))], ["Natural", *D20]), D20),
-    "a guess": (numbered(["My guess", *reversed(D6)], ["Roll", *D6]), D6),
-    "the length of a game": (numbered(["Come-out roll", *TOTALS], ["Number of rolls", *reversed(TOTALS)]), TOTALS),
     "pips are no count": (turned([["Roll", *range(1, 21)], ["Number of pips", *D6[:20]]]), D6[:20]),
     "ordinals": (turned([["Throw", *ORDINALS], ["Score", *TOTALS[:20]]]), TOTALS[:20]),
     "worked sums": (numbered(["Result", *(f"{a + b} ({a}+{b})" for a, b in FACES)]), TOTALS),
@@ -101,6 +99,13 @@ LISTS = {
 @pytest.mark.parametrize(("rows", "rolled"), LISTS.values(), ids=LISTS)
 def test_only_the_rolls_of_a_list_are_read(rows, rolled):
     assert listed(read(rows)) == [rolled]
+
+
+@pytest.mark.parametrize("heading", ["My guess", "Number of rolls", "Target", "Lliw"])
+def test_numbers_beside_the_rolls_that_could_be_rolls_bring_a_question(heading):
+    question, (without, *_) = asked(numbered(["Roll", *TOTALS], [heading, *reversed(TOTALS)]))
+    assert f'C2:C61 ("{heading}")' in question.question
+    assert listed(without) == [TOTALS]
 
 
 def test_a_worked_sum_that_is_wrong_is_a_bad_cell():
@@ -124,12 +129,12 @@ def test_ranges_head_the_parts_of_one_list():
     assert only(read(turned(columns))).rolls.counts == COUNTS
 
 
-def test_a_forms_other_questions_are_left_out():
+def test_a_forms_other_questions_are_asked_about():
     rolled = [TOTALS[start : start + 10] for start in range(0, 60, 10)]
     rows = [[name, *own, liked] for name, own, liked in zip(NAMES, rolled, [4, 5, 2, 3, 5, 4], strict=True)]
-    reading = read([["Name", *(f"Roll {n}" for n in range(1, 11)), "Was it fun?"], *rows])
+    reading = first_answer([["Name", *(f"Roll {n}" for n in range(1, 11)), "Was it fun?"], *rows])
     assert listed(reading) == rolled
-    assert reading.descriptions[0].left_out == ('column L ("Was it fun?")',)
+    assert reading.descriptions[0].left_out == ("L2:L7 (as asked)",)
 
 
 def test_a_form_that_asks_for_each_die():
@@ -139,9 +144,9 @@ def test_a_form_that_asks_for_each_die():
     assert [(s.student, s.rolls.faces.tolist()) for s in reading.sessions] == list(zip(NAMES, rolled, strict=True))
 
 
-def test_an_example_sheet_is_left_out():
+def test_an_example_sheet_is_asked_about():
     sheets = {"Example": numbered(["Sum", *TOTALS[:9]]), "Mine": numbered(["Sum", *TOTALS])}
-    assert listed(read(sheets, "log.xlsx")) == [TOTALS]
+    assert listed(first_answer(sheets, "log.xlsx")) == [TOTALS]
 
 
 def test_the_dropped_die_is_not_the_result():
@@ -182,7 +187,7 @@ NOT_ROLLS = {
 
 @pytest.mark.parametrize("rows", NOT_ROLLS.values(), ids=NOT_ROLLS)
 def test_other_numbers_are_no_rolls(rows):
-    with pytest.raises(DataError, match="holds no rolls"):
+    with pytest.raises(DataError, match=r"holds no rolls|not a log of sums"):
         read(rows)
 
 

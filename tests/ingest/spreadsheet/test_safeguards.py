@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from rollbook.errors import DataError
-from tests.ingest.spreadsheet.sheets import beside, listed, only, read, throws, totals, turned
+from tests.ingest.spreadsheet.sheets import asked, beside, first_answer, listed, only, read, throws, totals, turned
 
 NAMES = ["Ann", "Bob", "Cy", "Dev", "Eli", "Fay"]
 LISTS = [totals(72, seed=seed) for seed in range(6)]
@@ -59,8 +59,6 @@ WORKED_OUT = {
     "scaled": (["Ours", "Scaled"], lambda _, count: [count, count * 25]),
     "rank": (["Ours", "Place"], lambda _, count: [count, 1 + sum(other > count for other in COUNTS.values())]),
     "distance": (["Theory", "Ours", "Off by"], lambda t, count: [EXPECTED[t], count, abs(count - EXPECTED[t])]),
-    "won and lost": (["Played", "Won", "Lost"], lambda _, count: [count, count // 3, count - count // 3]),
-    "hypothesis": (["Hypothesis", "Results"], lambda total, count: [TALLIES[1][total], count]),
 }
 
 
@@ -69,6 +67,18 @@ def test_a_line_worked_out_from_a_tally_is_no_session(name):
     reading = read(tally(*WORKED_OUT[name]))
     assert counted(reading) == [COUNTS]
     assert not reading.warnings
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        (["Played", "Won", "Lost"], lambda _, count: [count, count // 3, count - count // 3]),
+        (["Hypothesis", "Results"], lambda total, count: [TALLIES[1][total], count]),
+        (["Ours", "Feeling"], lambda total, count: [count, total * 7 % 5]),
+    ],
+)
+def test_an_unproved_line_of_a_tally_is_asked_about(headings, cells):
+    assert counted(first_answer(tally(headings, cells))) == [COUNTS]
 
 
 def test_subtotals_extremes_and_theory_among_students_are_no_sessions():
@@ -80,8 +90,8 @@ def test_subtotals_extremes_and_theory_among_students_are_no_sessions():
 
 
 def test_a_line_unlike_the_others_brings_a_warning():
-    reading = read(tally(["Ours", "Feeling"], lambda total, count: [count, total % 5]))
-    assert 'C2:C12 ("Feeling") add up to 22, and those in B2:B12 ("Ours") to 72' in reading.warnings[0]
+    reading = read(tally(NAMES[:4], lambda total, _: [*(own[total] for own in TALLIES[:3]), total * 7 % 5]))
+    assert "E2:E12 add up to 24, and most others to 72" in reading.warnings[0]
 
 
 def test_letters_are_only_names():
@@ -92,16 +102,17 @@ def test_letters_are_only_names():
     assert sum(counted(read(grid)), Counter()) == COUNTS
 
 
-def test_rolls_listed_in_an_unread_cell_bring_a_warning():
-    reading = read([*numbered(ROLLS), [], ["Extra:", "9, 4, 7"], ["Craps is 2, 3, 12"]])
-    assert listed(reading) == [ROLLS]
-    assert 'in B75 ("9, 4, 7") could be rolls too' in reading.warnings[0]
+@pytest.mark.parametrize("extra", [["Extra:", "9, 4, 7"], ["I also got 9, 4, 7, 6, 8, 3"]])
+def test_rolls_listed_in_an_unread_cell_bring_a_question(extra):
+    assert listed(first_answer([*numbered(ROLLS), [], extra, ["Craps is 2, 3, 12"]])) == [ROLLS]
 
 
-def test_a_roll_one_column_off_brings_a_warning():
+def test_a_roll_one_column_off_brings_a_question():
     rows = numbered(ROLLS)
     rows[20].insert(1, None)
-    assert 'column C ("Notes") could be rolls too' in read(rows).warnings[0]
+    question, (without, counted_too) = asked(rows)
+    assert "C21" in question.question
+    assert (listed(without), counted(counted_too)) == ([ROLLS[:19] + ROLLS[20:]], [COUNTS])
 
 
 def test_a_mistyped_first_roll_is_not_a_heading():
@@ -146,7 +157,7 @@ def test_a_form_may_ask_for_a_list_in_parts():
 
 def test_a_forms_other_numbers_are_not_rolls():
     rows = [[name, lucky, *rolls[:4]] for name, lucky, rolls in zip(NAMES, [7, 3, 7, 11, 9, 7], LISTS, strict=True)]
-    assert listed(read([["Name", "Lucky", "#1", "#2", "#3", "#4"], *rows])) == [rolls[:4] for rolls in LISTS]
+    assert listed(first_answer([["Name", "Lucky", "#1", "#2", "#3", "#4"], *rows])) == [rolls[:4] for rolls in LISTS]
 
 
 def test_an_overview_of_each_sheet_is_left_out():
@@ -161,10 +172,9 @@ def test_a_table_titled_as_theory_is_no_session():
     assert counted(read(beside(theory, [["Ours"], *tally(["Count"], lambda _, count: [count])]))) == [COUNTS]
 
 
-def test_a_list_of_answers_beside_the_rolls_is_left_out():
-    reading = read(beside(column(ROLLS), [["Most common sum"], *([total] for total in LISTS[1][:10])]))
+def test_a_list_of_answers_beside_the_rolls_is_asked_about():
+    reading = first_answer(beside(column(ROLLS), [["Most common sum"], *([total] for total in LISTS[1][:10])]))
     assert listed(reading) == [ROLLS]
-    assert "C2:C11 was not read" in reading.warnings[0]
 
 
 def test_the_faces_of_a_named_die_are_a_tally():
@@ -178,11 +188,11 @@ def test_a_label_that_every_roll_has_marks_no_row_of_totals(label):
     assert listed(read([["Roll", "Result"], *rows])) == [ROLLS]
 
 
-def test_running_totals_under_an_unknown_heading_bring_a_warning():
-    reading = read(tally(["Yht."], lambda total, _: [sum(roll <= total for roll in ROLLS)]))
-    assert "not running totals" in reading.warnings[0]
+def test_running_totals_under_an_unknown_heading_bring_a_question():
+    question, _ = asked(tally(["Yht."], lambda total, _: [sum(roll <= total for roll in ROLLS)]))
+    assert "running totals" in question.question
 
 
-def test_rolls_that_spill_past_the_headings_bring_a_warning():
+def test_rolls_that_spill_past_the_headings_bring_a_question():
     rows = [[a, b, a + b, *([b] if at % 9 == 0 else [])] for at, (a, b) in enumerate(throws(72))]
-    assert "column D could be rolls too" in read([["Die 1", "Die 2", "Sum"], *rows]).warnings[0]
+    assert "D2:D65" in asked([["Die 1", "Die 2", "Sum"], *rows])[0].question

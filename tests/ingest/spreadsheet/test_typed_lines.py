@@ -125,7 +125,6 @@ def test_counts_before_faces_are_not_taken_for_rolls():
 def test_an_empty_last_column_is_no_sentence():
     reading = read([["Sum", "Notes"], *([total, None] for total in TOTALS), [7, "rolled 2 times"]])
     assert listed(reading) == [[*TOTALS, 7]]
-    assert reading.descriptions[0].left_out == ('column B ("Notes")',)
 
 
 def test_a_spaced_table_that_names_dice_is_no_chat():

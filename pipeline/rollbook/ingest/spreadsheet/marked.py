@@ -1,30 +1,20 @@
 """A file's sheets with each cell's role, so that a user can see how it was read."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rollbook.ingest.own_files.read_export import is_export
+from rollbook.ingest.spreadsheet.account import account_for
+from rollbook.ingest.spreadsheet.audit.ledger import Role
 from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.workbooks.faults import UnreadableError
 
-
-class Role(IntEnum):
-    NONE = 0  # an empty cell, or a sheet with no reading
-    ROLL = 1  # a face or a total
-    OUTCOME = 2
-    COUNT = 3
-    INDEX = 4
-    DERIVED = 5
-    SUMMARY = 6
-    THEORY = 7
-    TEXT = 8  # a heading, label or note
-    OTHER = 9  # numbers that cannot be rolls of these dice
-    BAD = 10
-    UNEXPLAINED = 11  # numbers that could be rolls, and were not read
+__all__ = ["MarkedSheet", "Role", "marked_sheets"]
 
 
 @dataclass(frozen=True)
@@ -35,10 +25,23 @@ class MarkedSheet:
 
 def marked_sheets(path: Path, options: ReadOptions) -> list[MarkedSheet]:
     """The likeliest reading, even with bad cells or a question open. Raises only if the file cannot be opened."""
-    grids = read_grids(path, options.sheet, options.encoding)
-    return [
-        MarkedSheet(
-            grid, np.where(grid.cells().is_value, Role.ROLL, grid.cells().is_filled * Role.TEXT).astype(np.uint8)
-        )
-        for grid in grids
-    ]
+    grids = [grid for grid in read_grids(path, options) if grid.kinds.size]
+    if all(map(is_export, grids)):
+        return [_as_export(grid) for grid in grids]
+    try:
+        account = account_for(grids, options)
+    except UnreadableError:
+        return [MarkedSheet(grid, np.zeros(grid.kinds.shape, np.uint8)) for grid in grids]
+    roles = {grid: account.ledger.roles[seen] for grid, seen in zip(grids, account.grids, strict=True)}
+    for cells in account.faults.cells:  # a missing face is an empty cell
+        account.ledger.roles[cells.grid].ravel()[cells.at[~cells.is_filled]] = Role.BAD
+    for claim in account.set_aside:
+        roles[claim.cells.grid].ravel()[claim.cells.at] = claim.role
+    return [MarkedSheet(grid, own) for grid, own in roles.items()]
+
+
+def _as_export(grid: Grid) -> MarkedSheet:
+    cells = grid.cells()
+    by_heading = {"Count": Role.COUNT, "Total": Role.ROLL, "Die": Role.ROLL}
+    columns = np.array([by_heading.get(heading.partition(" ")[0], Role.TEXT) for heading in cells[0].texts()])
+    return MarkedSheet(grid, np.where(cells.is_value, columns, cells.is_filled * Role.TEXT).astype(np.uint8))

@@ -1,59 +1,80 @@
-"""Read a roll log: its grids, their blocks, a layout for each block, the dice, and then every cell."""
+"""Read a roll log: account for every cell, ask what is left open, and make the sessions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from rollbook.dice import Dice
-from rollbook.errors import ChoiceNeededError, DataError, Problem
-from rollbook.ingest.own_files.read_export import is_export, read_export
+from rollbook.errors import Choice, ChoiceNeededError, DataError, Problem, UsageError
+from rollbook.ingest.own_files.recognise import read_own
+from rollbook.ingest.spreadsheet.account import Account, account_for
 from rollbook.ingest.spreadsheet.cells.grid import Grid
-from rollbook.ingest.spreadsheet.cells.text import Kind
-from rollbook.ingest.spreadsheet.checks import MEND_FORMULAS
-from rollbook.ingest.spreadsheet.combine import combine
-from rollbook.ingest.spreadsheet.dice_choice import choose_dice
-from rollbook.ingest.spreadsheet.draft import Hints
 from rollbook.ingest.spreadsheet.formats.files import read_grids
-from rollbook.ingest.spreadsheet.limits import UnreadableError
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.ingest.spreadsheet.questions import Question, no_rolls, open_question
 from rollbook.ingest.spreadsheet.reading import Reading
-from rollbook.ingest.spreadsheet.search import find_drafts
-from rollbook.ingest.spreadsheet.sessions import make_reading
+from rollbook.ingest.spreadsheet.sessions.making import make_reading
+from rollbook.workbooks.faults import UnreadableError
+
+_MOST_QUESTIONS = 3  # in a row, that an answer may lead to
+_MOST_TRIES = 6  # for each answer
+_MOST_BAD = 0.25  # the share of bad rolls that an answer may lead to
 
 
 def read_log(path: Path, options: ReadOptions, progress: Callable[[str], None] | None = None) -> Reading:
     """Every session in the file. Raises DataError, or ChoiceNeededError if more than one reading fits."""
-    grids = read_grids(path, options.sheet, options.encoding, progress)
-    if options.range:
-        grids = [grid.within(options.range) for grid in grids]
-    grids = [grid for grid in grids if grid.kinds.size]
+    grids = [grid for grid in read_grids(path, options, progress) if grid.kinds.size]
+    if not grids:
+        raise DataError([Problem("This file is empty, so it holds no rolls.", "Check that it was saved.", path.name)])
     try:
-        if grids and all(map(is_export, grids)):
-            return read_export(grids, skip_bad=options.skip_bad)
-        return _read(path, grids, options)
+        return read_own(grids, options) or _read(grids, options)
     except UnreadableError as error:
         raise DataError([Problem(error.what, error.mend, path.name)]) from None
-    except ChoiceNeededError as error:
-        raise ChoiceNeededError(f"{path.name}: {error.question}", error.choices) from None
 
 
-def _read(path: Path, grids: list[Grid], options: ReadOptions) -> Reading:
-    dice, usual = (Dice.parse(notation) if notation else None for notation in (options.dice, options.usual_dice))
-    hints = Hints(dice, dice is not None, usual, options.layout, options.order)
-    drafts = find_drafts(grids, hints)
-    if not drafts:
-        raise DataError([_no_rolls(path, grids, options)])
-    drafts = combine(drafts)
-    if doubt := next((draft.doubt for draft in drafts if draft.doubt), None):
-        raise doubt
-    return make_reading(drafts, choose_dice(drafts, hints), skip_bad=options.skip_bad)
+def _read(grids: list[Grid], options: ReadOptions) -> Reading:
+    account = account_for(grids, options)
+    if question := open_question(account, options):
+        raise _asked(question, grids, options)
+    if not account.drafts:
+        raise DataError([no_rolls(account, options)])
+    return make_reading(account)
 
 
-def _no_rolls(path: Path, grids: list[Grid], options: ReadOptions) -> Problem:
-    if options.range or options.layout:
-        how = f"in {options.range}" if options.range else f"laid out as --layout {options.layout}"
-        return Problem(f"There are no rolls {how}.", "Check that flag, or try without it.", path.name)
-    what = "This file holds no rolls: it looks like a blank template, or theory alone."
-    if any((grid.kinds == Kind.UNSAVED).any() for grid in grids):
-        mend = f"Type the rolls in. If they come from formulas, no results were saved. {MEND_FORMULAS}"
-        return Problem(what, mend, path.name)
-    return Problem(what, "If it does hold rolls, point to them with --range, --layout and --dice.", path.name)
+def _asked(question: Question, grids: list[Grid], options: ReadOptions) -> ChoiceNeededError | DataError:
+    """Each answer is tried first, so that none is offered that would be refused."""
+    choices = []
+    for choice in question.choices:
+        outcomes = islice(_outcomes(grids, options, choice, [question.text]), _MOST_TRIES)
+        if (outcome := next((found for found in outcomes if found is not None), None)) is not None:
+            says_enough = not outcome or "dice" in choice.options
+            choices.append(Choice(choice.label if says_enough else f"{choice.label}: {outcome}", choice.options))
+    if not choices:
+        return DataError([question.grid.problem(question.text, question.mend)])
+    return ChoiceNeededError(str(question.grid.problem(question.text, question.ask)), choices)
+
+
+def _outcomes(grids: list[Grid], options: ReadOptions, choice: Choice, asked: list[str]) -> Iterator[str | None]:
+    """What each chain of answers from this one would give: None for nothing, and "" if it takes more answers."""
+    flags: dict[str, Any] = dict(choice.options)
+    try:
+        options = replace(options, **flags)
+        account = account_for(grids, options)
+        question = open_question(account, options)
+    except (UnreadableError, UsageError):
+        yield None
+        return
+    yield None if question else _in_brief(account)
+    if question and question.text not in asked and len(asked) < _MOST_QUESTIONS:
+        for answer in question.choices:
+            yield from (found and "" for found in _outcomes(grids, options, answer, [*asked, question.text]))
+
+
+def _in_brief(account: Account) -> str | None:
+    results = [result for result in account.checked if result]
+    n, bad = sum(result.rolls.n for result in results), sum(result.skipped for result in results)
+    if not n or len(results) < len(account.checked) or bad > max(1, _MOST_BAD * (n + bad)):
+        return None
+    dice = " and ".join(list(dict.fromkeys(str(result.rolls.dice) for result in results))[:3])
+    return f"{n + bad:,} rolls of {dice}" + (f" in {len(results):,} sessions" if len(results) > 1 else "")

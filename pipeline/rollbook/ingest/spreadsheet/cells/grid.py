@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rollbook.errors import Problem
 from rollbook.ingest.spreadsheet.cells.text import Kind
-from rollbook.ingest.spreadsheet.options import column_letters, parse_range
+from rollbook.ingest.spreadsheet.options import column_letters
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
@@ -54,21 +54,6 @@ class Grid:
 
     def cells_at(self, at: Ints) -> "Cells":
         return Cells(self, at, self.kinds.ravel()[at])
-
-    def within(self, cell_range: str) -> "Grid":
-        top, left, bottom, right = parse_range(cell_range)
-        rows = slice(*np.searchsorted(self.rows, [top, bottom + 1]))
-        columns = slice(*np.searchsorted(self.columns, [left, right + 1]))
-        return replace(
-            self,
-            rows=self.rows[rows],
-            columns=self.columns[columns],
-            kinds=self.kinds[rows, columns].copy(),
-            numbers=self.numbers[rows, columns].copy(),
-            text_ids=self.text_ids[rows, columns].copy(),
-            formulas=self.formulas[rows, columns].copy(),
-            struck=self.struck[rows, columns].copy(),
-        )
 
     def problem(self, what: str, mend: str) -> Problem:
         return Problem(what, mend, self.file, self.sheet)

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from math import nan
 
-from rollbook.ingest.spreadsheet.words import MONTHS
+from rollbook.ingest.spreadsheet.cells.words import MONTHS, NUMBER_NAMES
 
 
 class Kind(IntEnum):
@@ -23,6 +23,11 @@ class Kind(IntEnum):
 
 
 TICKS = "xX*#✓✔•●■█"  # tally marks only among others of their kind
+OPEN_BIN = re.compile(
+    r"[<>≤≥]|[0-9] ?\+|[0-9] ?(?:-|–|to|or|,|&|and) ?[0-9]|\b(?:more|less|fewer|over|under|above|below|least|most|up|"
+    r"higher|lower|greater|other|mehr|plus|m[aá]s)\b",
+    re.IGNORECASE,
+)
 _DIGITS = "[0-9]{1,9}"
 _MONTH = r"[^\W\d_]{3,9}\.?"
 _SHAPES = re.compile(
@@ -36,7 +41,7 @@ _SHAPES = re.compile(
     |(?P<several>[(\[]?\s*{_DIGITS}(?:(?:\s*(?:[-–,;+&/|]|and|und|et|en|y|e(?=\s))\s*|\s+){_DIGITS})+[,;]?\s*[)\]]?)
     |(?P<marks>[|/\\Il1卌𝍸𝍷\u0336\u0338\s]+)
     |(?P<comment>(?:\#(?!\s*(?:of\b|[0-9]+$|[\w/!?]+$))|//).+)
-    |(?P<label>[^:=]{{1,40}}[:=].*)""",
+    |(?P<label>(?!Err:)[^:=]{{1,40}}[:=].*)""",
     re.VERBOSE | re.DOTALL,
 )
 _KINDS = {
@@ -52,6 +57,7 @@ _PIPS = "⚀⚁⚂⚃⚄⚅"
 _NATURAL = re.compile(r"nat(?:ural)?\.? ?([0-9]{1,2})!*", re.IGNORECASE)
 _ADDED = r"[0-9]{1,3}(?: ?[+,] ?[0-9]{1,3})+"
 _WORKED_SUM = re.compile(rf"\(?({_ADDED})\)? ?= ?([0-9]{{1,4}})|([0-9]{{1,4}}) ?(?:= ?|[(\[])({_ADDED})[)\]]?")
+_SLIP = re.compile(r"[0-9OolI?.,'`+*/\\-]{1,4}|[0-9]{1,2}[^\d\s]|#[A-Z/0!?]{3,}|Err:[0-9]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -72,6 +78,11 @@ def classify(text: str) -> tuple[Kind, float]:
     if shape == "named_date":
         return (Kind.DATE if _month_in(text) else Kind.WORD), nan
     return _KINDS.get(shape or "", Kind.WORD), nan
+
+
+def is_slip(text: str) -> bool:
+    """Whether words were meant for a number: `1O`, `7?`, `seven` or `#REF!`."""
+    return bool(_SLIP.fullmatch(text) and not text.isalpha()) or text.casefold() in NUMBER_NAMES
 
 
 def numbers_in(text: str) -> list[int]:

@@ -15,21 +15,8 @@ _DOCUMENT_STARTS = (b"<?xml", b"<!doc", b"<html", b"%pdf", b"{")
 _ROWS_BETWEEN_REPORTS = 100_000
 
 
-def read_grids(
-    path: Path,
-    options: ReadOptions | str | None = None,
-    progress: Callable[[str], None] | str | None = None,
-    old_progress: Callable[[str], None] | None = None,
-    *,
-    encoding: str | None = None,
-) -> list[Grid]:
+def read_grids(path: Path, options: ReadOptions, progress: Callable[[str], None] | None = None) -> list[Grid]:
     """Every sheet, or the one that the options name or number, with their mends made. A text file is one sheet."""
-    if not isinstance(options, ReadOptions):
-        options = ReadOptions(sheet=options, encoding=progress if isinstance(progress, str) else encoding)
-    return _read_grids(path, options, progress if callable(progress) else old_progress)
-
-
-def _read_grids(path: Path, options: ReadOptions, progress: Callable[[str], None] | None) -> list[Grid]:
     reported = 0
 
     def report(rows: int) -> None:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sized
+from collections.abc import Callable, Sized
 from itertools import pairwise
 
 from rollbook.ingest.spreadsheet.cells.text import Kind, classify, numbers_in
-from rollbook.ingest.spreadsheet.words import DIE, INDEX, OTHER, RESULT, ROLL, STUDENT
+from rollbook.ingest.spreadsheet.cells.words import DIE, INDEX, OTHER, RESULT, ROLL, STUDENT
+from rollbook.ingest.spreadsheet.formats.spaced import cut_at_colons, cut_at_spaces
 
 _SAMPLE = 64_000
 _SAMPLE_LINES = 200
@@ -16,12 +17,17 @@ _FEWEST_LINES = 4
 _MOST_OUTCOMES = 20
 _LIST = r"[0-9]+(?:[,; ]++[0-9]+)++[,;.]?"
 _CODE = re.compile(r"^(?:[\w.]+ ?(?:=|<-) ?)?(?:c\(|\[)([0-9(\[][-0-9,()\[\]\s]{20,})[)\]] *$", re.MULTILINE)
+_LONG_LIST = re.compile(
+    r"(?:^([^\W\d][^\n=:<\[(]{0,60}?) ?(?:=|<-|:) ?)?(?:c\(|array\(\[|\[|\()\s*((?:-?[0-9]\w*+[,\s]++){6,}+(?:-?[0-9]\w*+)?)\s*[)\]]",
+    re.MULTILINE,
+)
 _CONSOLE_START = re.compile(r"^ *\[1\] ", re.MULTILINE)
 _CONSOLE_WRAP = re.compile(r"\n *\[[0-9]+\] ")
 _BRACKETED = re.compile(r"(?:^|(?<=,)) ?([(\[][0-9]+(?:, ?[0-9]+){1,5}[)\]])(?= ?(?:,|$))", re.MULTILINE)
-_RUN_OF_FACES = re.compile(r"^[1-6]{5,}(?: +[1-6]+)* *$", re.MULTILINE)
+_RUN_OF_FACES = re.compile(r"^(?:([^\W\d][^:=,\n]{0,60}?)(?: ?[:=,] ?| ))?([1-6]{5,}(?: +[1-6]+)*) *$", re.MULTILINE)
 _LABELLED = re.compile(rf"([^\W\d][^,;:]{{0,60}}(?=:)|[0-9]+(?=[.):] ))[.):] *({_LIST})")
 _TYPED_PAIR = re.compile(r"[1-6], [1-6]")
+_PAIR_AND_REMARK = re.compile(r"^([1-6], ?[1-6])(?: +([^\d\s,][^\n,]*))? *$", re.MULTILINE)
 _DASHED = re.compile(r"^([0-9]+) ?[-–] ?([0-9]+) *$", re.MULTILINE)
 _CHAT = re.compile(
     r"(.*?)\b([0-9]*d[0-9]+(?:k[hl][0-9]+)?(?:\+[0-9]+)?)\b(?:.*= *|[ :]*[(\[]|[ :]+(?=[0-9]+$))([-0-9, +]+)[)\]]?"
@@ -36,19 +42,37 @@ _PUNCTUATION = " :=,.()[]->–"
 
 def with_separators(text: str) -> tuple[str, str | None]:
     """The text with its cells marked, and the mark. None leaves the separator still to be found."""
-    if len(text) > _LONGEST_TEXT or '"' in text[:_SAMPLE] or "\t" in text[:_SAMPLE]:
+    if "\t" in text[:_SAMPLE]:
         return text, None
-    if _CODE.search(text, 0, _SAMPLE):
-        text = _CODE.sub(lambda found: " ".join(found[1].split()), text)
-    if _CONSOLE_START.search(text, 0, _SAMPLE):
-        text = _CONSOLE_START.sub("", _CONSOLE_WRAP.sub(" ", text))
-    lines = [line.strip() for line in text[:_SAMPLE].split("\n")[:_SAMPLE_LINES] if re.search("[0-9]", line)]
-    if len(_BRACKETED.findall("\n".join(lines))) >= max(_FEWEST_LINES, len(lines) / 2):
-        return _BRACKETED.sub(r'"\1"', text), ","
-    for cut in (_keep_pairs_whole, _cut_runs_of_faces, _cut_at_dashes, _cut_after_labels, _cut_chat, _cut_sentences):
-        if lines and (cells := cut(text, lines)):
-            return cells, "\t"
-    return text, None
+    cuts: list[Callable[[str, list[str]], str | None]] = [cut_at_colons, cut_at_spaces]
+    if len(text) <= _LONGEST_TEXT and '"' not in text[:_SAMPLE]:
+        if _CONSOLE_START.search(text, 0, _SAMPLE):
+            text = _CONSOLE_START.sub("", _CONSOLE_WRAP.sub(" ", text))
+        if lists := _cut_long_lists(text):
+            return lists, "\t"
+        if _CODE.search(text, 0, _SAMPLE):
+            text = _CODE.sub(lambda found: " ".join(found[1].split()), text)
+        if len(_BRACKETED.findall("\n".join(_sample(text)))) >= max(_FEWEST_LINES, len(_sample(text)) / 2):
+            return _BRACKETED.sub(r'"\1"', text), ","
+        cuts[:0] = [_keep_pairs_whole, _cut_runs_of_faces, _cut_at_dashes, _cut_after_labels, _cut_chat, _cut_sentences]
+    lines = _sample(text)
+    return next(((cells, "\t") for cut in cuts if lines and (cells := cut(text, lines))), (text, None))
+
+
+def _sample(text: str) -> list[str]:
+    return [line.strip() for line in text[:_SAMPLE].split("\n")[:_SAMPLE_LINES] if re.search("[0-9]", line)]
+
+
+def _cut_long_lists(text: str) -> str | None:
+    """Lists in brackets, as programs print them. Each gets a row, with any label before it."""
+    if sum(len(found[0]) for found in _LONG_LIST.finditer(text, 0, _SAMPLE)) * 2 < len(text[:_SAMPLE].strip()):
+        return None
+
+    def row(found: re.Match[str]) -> str:
+        return "\n" + "\t".join([*filter(None, [found[1]]), *re.split(r"[,\s]+", found[2].strip(", \n"))]) + "\n"
+
+    rows = _LONG_LIST.sub(row, text).split("\n")
+    return "\n".join(line for line in rows if line.strip("[](), "))
 
 
 def _most(found: Sized, lines: list[str]) -> bool:
@@ -56,7 +80,10 @@ def _most(found: Sized, lines: list[str]) -> bool:
 
 
 def _keep_pairs_whole(text: str, lines: list[str]) -> str | None:
-    """`3, 4` on each line, under one short heading, is one column."""
+    """`3, 4` on each line, with remarks or under one short heading, is one column."""
+    remarked = [found for line in lines if (found := _PAIR_AND_REMARK.fullmatch(line))]
+    if _most(remarked, lines) and any(found[2] for found in remarked):
+        return _PAIR_AND_REMARK.sub(r"\1\t\2", text)
     pairs = [line for line in lines if _TYPED_PAIR.fullmatch(line)]
     if not _most(pairs, lines):
         return None
@@ -67,10 +94,10 @@ def _keep_pairs_whole(text: str, lines: list[str]) -> str | None:
 def _cut_runs_of_faces(text: str, lines: list[str]) -> str | None:
     """`3162554`, as dice are written down for a password or a wallet."""
     runs = [line for line in lines if _RUN_OF_FACES.fullmatch(line)]
-    if len(runs) * 2 < len(lines) or sum(map(len, runs)) < 16:
+    if len(runs) * 2 < len(lines) or sum(len(numbers_in(" ".join(line))) for line in runs) < 16:
         return None
-    # The last line may be short.
-    return re.sub(r"(?m)^[1-6][1-6 ]*$", lambda found: "\t".join(found[0].replace(" ", "")), text)
+    labelled = _RUN_OF_FACES.sub(lambda run: "\t".join([*filter(None, [run[1]]), *run[2].replace(" ", "")]), text)
+    return re.sub(r"(?m)^[1-6]{2,4}$", lambda short: "\t".join(short[0]), labelled)  # the last line may be short
 
 
 def _cut_at_dashes(text: str, lines: list[str]) -> str | None:
@@ -87,7 +114,8 @@ def _cut_after_labels(text: str, lines: list[str]) -> str | None:
     throws = _most(lists, lines) and max(map(len, lists)) <= 3
     if not throws and sum(len(own) for own in lists if len(own) >= 5) * 10 < len(numbers_in(" ".join(lines))) + 40:
         return None
-    in_one_cell = throws and (len(lists) > _MOST_OUTCOMES or ROLL(lines[len(lines) // 2]))  # else perhaps a tally
+    faces = all(1 <= value <= 6 for own in lists for value in own)
+    in_one_cell = throws and (faces or len(lists) > _MOST_OUTCOMES or ROLL(lines[len(lines) // 2]))  # else a tally?
     rows: list[list[str]] = []
     running: list[str] = []
     for line in map(str.strip, text.split("\n")):
@@ -119,7 +147,7 @@ def _cut_sentences(text: str, lines: list[str]) -> str | None:
     if not _most(sentences, lines):
         return None
     if _has_headings(text, sentences[0]):
-        return None if ", " in sentences[0] else _cut_at_spaces(text, len(sentences[0].split()))
+        return None if ", " in sentences[0] else _cut_words(text, len(sentences[0].split()))
     leads = {lead for lead, times in Counter(map(_lead, sentences)).items() if times > 1}
     numbers = [_NUMBER.findall(line) for line in sentences if _lead(line) in leads]
     usual = Counter(map(len, numbers)).most_common(1)[0][0] if numbers else 0
@@ -135,7 +163,7 @@ def _cut_sentences(text: str, lines: list[str]) -> str | None:
     return "\n".join("\t".join(piece for at, piece in enumerate(row) if at in used or len(row) == 1) for row in rows)
 
 
-def _cut_at_spaces(text: str, width: int) -> str:
+def _cut_words(text: str, width: int) -> str:
     lines = ((line, line.split()) for line in text.split("\n"))
     return "\n".join("\t".join(cells) if len(cells) >= width - 1 else line for line, cells in lines)
 

@@ -4,37 +4,36 @@ Headings vary too much to go by. The rolls are in whichever columns make each ro
 """
 
 import re
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
+from rollbook.games.builtin.craps import GAME
+from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
+from rollbook.ingest.spreadsheet.audit.ledger import Role
 from rollbook.ingest.spreadsheet.cells.grid import Cells, any_in_row
+from rollbook.ingest.spreadsheet.cells.series import UNREADABLE, Series, share
 from rollbook.ingest.spreadsheet.cells.text import Kind, numbers_in
-from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.groups import Group, groups_by_name
-from rollbook.ingest.spreadsheet.series import UNREADABLE, Series
-from rollbook.ingest.spreadsheet.table import Column, Table, ragged_table
-from rollbook.ingest.spreadsheet.words import OUTCOME, STUDENT, tokens
+from rollbook.ingest.spreadsheet.cells.words import OUTCOME, STUDENT, tokens
+from rollbook.ingest.spreadsheet.layouts.groups import Group, groups_by_name
+from rollbook.ingest.spreadsheet.layouts.table import Column, Table, make_table
+from rollbook.notices import Notice
 
 _MOST_CELLS = 200_000
 _WIDEST = 80
 _SAMPLE = 40  # rows
-_FEWEST_GAMES = 4
+_FEWEST_GAMES = 3
 _FIRST_COLUMNS = 7  # in which the first roll is looked for
 _MOST_SKIPPED = 3  # columns after the first roll, such as the point, or after the last, such as the winnings
-_COME_OUT_ENDS = (2, 3, 7, 11, 12)
 _PAIR = re.compile(r"\(([1-6]) ?[,+&-] ?([1-6])\)|\b([1-6]) ?\+ ?([1-6])\b")
 _DASHED = re.compile(r"[0-9]{1,2}(?:[-/][0-9]{1,2})+")  # 6-5-10 only looks like a date
 
 Row = list[list[float]]  # the rolls in each of its cells
 
 
-def recognise(block: Cells, hints: Hints) -> list[Draft] | None:
-    if hints.layout not in (None, "rolls") or (hints.dice and str(hints.dice) != "2d6"):
-        return None
-    found = _find_games(block)
-    return _read_games(*found) if found else None
+def propose(block: Cells, hints: Hints) -> list[Proposal]:
+    found = None if hints.insist or (hints.dice and str(hints.dice) != "2d6") else _find_games(block)
+    return [_read_games(*found)] if found else []
 
 
 def holds_games(region: Cells) -> bool:
@@ -44,24 +43,37 @@ def holds_games(region: Cells) -> bool:
 def _find_games(block: Cells) -> tuple[Table, list[int]] | None:
     for cells, across in ((block, False), (block.transposed, True)):
         if cells.at.size <= _MOST_CELLS and cells.width <= _WIDEST and _is_ragged(cells):
-            table = ragged_table(cells, across=across)
+            table = make_table(block, across=across)
             if places := _columns_of_games(_rows(table.body[:_SAMPLE])):
                 return table, places
     return None
 
 
-def _read_games(table: Table, places: list[int]) -> list[Draft]:
+def _read_games(table: Table, places: list[int]) -> Proposal:
     rows = [[row[place] for place in places] for row in _rows(table.body)]
+    labelled = table.body[:, : places[0]].is_word.any(axis=1)
+    while not _is_a_game([*chain(*rows[-1])]) and (labelled[len(rows) - 1] or not any(rows[-1])):
+        rows.pop()  # totals at the foot
+    table = table.without_rows(list(range(len(rows), len(table.body))))
     used = [table.columns[place] for place in places]
     others = [column for column in table.columns if column.filled and column not in used]
-    naming = [column for column in others if STUDENT(column.heading) and not len(column.whole)][:1]
+    naming = [column for column in others if STUDENT(column.heading) and not len(column.sample)][:1]
     played = np.array([any(row) for row in rows])
     groups = groups_by_name(naming, played) if naming else [Group(np.flatnonzero(played))]
-    left_out = (*(str(column) for column in others if column not in naming), *table.left_out)
-    whole = Draft("rolls", titles=table.titles, left_out=left_out, warnings=_broken_games(rows, used[0]))
-    return [
-        replace(whole, totals=_totals(rows, used, group), label=group.label, student=group.student) for group in groups
+    notices = _broken_games(rows, used[0])
+    drafts = [group.naming(Draft("rolls", _totals(rows, used, group), notices=notices)) for group in groups]
+    derived = [
+        column.claimed_as(Role.DERIVED, "worked out from the games") for column in others if _follows(column, rows)
     ]
+    return Proposal("A game of craps in each line", {"layout": "rolls"}, drafts, [*table.claims, *derived], support=5)
+
+
+def _follows(column: Column, rows: list[Row]) -> bool:
+    """Whether it gives each game's point, its last roll or its length."""
+    games = [[*chain(*row)] or [0] for row in rows]
+    written = np.nan_to_num(column.series.values, posinf=0) != 0
+    facts = np.array([[game[0], game[-1], len(game), len(game) - 1] for game in games])[written]
+    return any(share(column.series.values[written] == fact) >= 0.9 for fact in facts.T)
 
 
 def _is_ragged(block: Cells) -> bool:
@@ -118,16 +130,17 @@ def _fit(rows: list[Row], places: tuple[int, ...]) -> tuple[int, int, int]:
 def _is_a_game(rolls: list[float]) -> bool:
     if not rolls or not all(2 <= roll <= 12 for roll in rolls):
         return False
-    first, *later = rolls
-    if first in _COME_OUT_ENDS:
-        return not later
-    return [at for at, roll in enumerate(later, 1) if roll in (first, 7)] == [len(later)]
+    state = GAME.start
+    for played, roll in enumerate(rolls, 1):
+        state = GAME.step(state, int(roll)).state
+        if state is None:
+            return played == len(rolls)
+    return False
 
 
-def _broken_games(rows: list[Row], first: Column) -> tuple[str, ...]:
+def _broken_games(rows: list[Row], first: Column) -> tuple[Notice, ...]:
     broken = [at for at, row in enumerate(rows) if any(row) and not _is_a_game([*chain(*row)])]
-    starts = ", ".join(first.cells[at].address for at in broken[:5]) + (", ..." if len(broken) > 5 else "")
-    return (f"The rolls from {starts} were read, but do not make one game of craps. Check them.",) if broken else ()
+    return (Notice("broken-games", tuple(first.cells[at].address for at in broken[:5])),) if broken else ()
 
 
 def _totals(rows: list[Row], used: list[Column], group: Group) -> Series:

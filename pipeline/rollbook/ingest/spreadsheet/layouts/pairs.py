@@ -2,45 +2,55 @@
 
 import numpy as np
 
-from rollbook.errors import Choice, ChoiceNeededError
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Ints, span
-from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.series import Series, as_counts, is_whole, share
-from rollbook.ingest.spreadsheet.table import titles_of
-from rollbook.ingest.spreadsheet.words import DIE, GROUP, ROLL, STUDENT, THEORY
+from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
+from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
+from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP
+from rollbook.ingest.spreadsheet.audit.theory import THEORY, is_table_of_throws
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Ints
+from rollbook.ingest.spreadsheet.cells.series import Series, as_counts, is_whole, share
+from rollbook.ingest.spreadsheet.cells.words import DIE, GROUP, ROLL, STUDENT
+from rollbook.ingest.spreadsheet.layouts.table import titles_of
 
 _LARGEST = 30
 
 
-def recognise(block: Cells, hints: Hints) -> list[Draft] | None:
-    """None if the block is no such table, and no drafts if it is one but holds theory."""
-    if len(block) > _LARGEST + 20 or block.width > _LARGEST + 5 or not (found := _find_rulers(block)):
-        return None
+def propose(block: Cells, hints: Hints) -> list[Proposal]:
+    if len(block) > _LARGEST + 20 or block.width > _LARGEST + 5:
+        return []
+    bare = block[np.ix_(block.is_value.any(axis=1), block.is_value.any(axis=0))]
+    if is_table_of_throws(bare.numbers):
+        return [_theory(bare)]
+    if not (found := _find_rulers(block)):
+        return []
     top, side, rows, columns = found
-    if not _is_wanted((len(rows), len(columns)), hints):
-        return None
     inside = block[np.ix_(rows, columns)]
     counts = as_counts(block.grid.cells_at(inside.at.ravel()))
-    titles = titles_of(block[: top + 1]) + titles_of(block[top + 1 :, :side])
-    if _is_theory(counts.values.reshape(inside.at.shape), titles):
-        return []
-    edges = np.repeat(block.at[rows, side], len(columns)), np.tile(block.at[top, columns], len(rows))
-    faces = tuple(Series(cells, cells.numbers) for cells in (block.grid.cells_at(at) for at in edges))
-    doubt = None
-    if (
-        hints.layout is None
-        and any((STUDENT | GROUP | ROLL)(title) for title in titles[:3])
-        and not any(map(DIE, titles))
+    table, filled = counts.values.reshape(inside.at.shape), counts.values[~np.isnan(counts.values)]
+    level = len(filled) == table.size and np.ptp(filled) == 0
+    if is_table_of_throws(table) or (
+        _is_wanted(table.shape, hints) and (level or share(is_whole(filled)) < 0.7) and not hints.insist
     ):
-        doubt = ChoiceNeededError(
-            f"{span([block])} can be read in more than one way.",
-            [
-                Choice("Counts of each pair of faces", {"layout": "pairs"}),
-                Choice("A tally for each student or die", {"layout": "tally"}),
-                Choice("A grid of rolls", {"layout": "grid"}),
-            ],
-        )
-    return [Draft("pairs", faces=faces, counts=counts, ordered=False, titles=titles, doubt=doubt)]
+        return [_theory(block[top:])]
+    if not _is_wanted(table.shape, hints) or not filled.any():
+        return []
+    titles = titles_of(block[: top + 1]) + titles_of(block[top + 1 :, :side])
+    edges = np.repeat(block.at[rows, side], len(columns)), np.tile(block.at[top, columns], len(rows))
+    faces = tuple(Series(cells, cells.numbers) for cells in map(block.grid.cells_at, edges))
+    table = np.nan_to_num(table, posinf=0)
+    margins = [(block[rows, at], table.sum(axis=1)) for at in range(columns[-1] + 1, block.width)]
+    margins += [(block[at, columns], table.sum(axis=0)) for at in range(rows[-1] + 1, len(block))]
+    claims = [
+        Claim(Role.SUMMARY, cells, SUMS_UP) for cells, sums in margins if (np.nan_to_num(cells.numbers) == sums).all()
+    ]
+    of_others = any((STUDENT | GROUP | ROLL)(title) for title in titles[:3]) and not any(map(DIE, titles))
+    draft = Draft("pairs", faces=faces, counts=counts, ordered=False, titles=titles)
+    return [
+        Proposal("Counts of each pair of faces", {"layout": "pairs"}, [draft], claims, support=0 if of_others else 5)
+    ]
+
+
+def _theory(cells: Cells) -> Proposal:
+    return Proposal("Theory", {"layout": "pairs"}, [], [Claim(Role.THEORY, cells[cells.is_value], THEORY)], support=7)
 
 
 def _find_rulers(block: Cells) -> tuple[int, int, Ints, Ints] | None:
@@ -61,24 +71,9 @@ def _counting(line: Floats) -> Ints:
     return places[: len(places) if counting.all() else counting.argmin()]
 
 
-def _is_wanted(shape: tuple[int, int], hints: Hints) -> bool:
-    if hints.layout:
+def _is_wanted(shape: tuple[int, ...], hints: Hints) -> bool:
+    if hints.insist:
         return hints.layout == "pairs"
     if hints.dice:
         return sorted(map(len, hints.dice.faces)) == sorted(shape)
     return shape in ((6, 6), (4, 4))
-
-
-def _is_theory(counts: Floats, titles: tuple[str, ...]) -> bool:
-    first, second = np.indices(counts.shape) + 1
-    worked_out = [
-        first + second,
-        first * second,
-        abs(first - second),
-        np.maximum(first, second),
-        np.minimum(first, second),
-    ]
-    filled = counts[~np.isnan(counts)]
-    if any(share(counts == table) > 0.9 for table in [*worked_out, first * 10 + second, np.ones(counts.shape)]):
-        return True
-    return share(is_whole(filled)) < 0.7 or not filled.any() or (np.ptp(filled) == 0 and any(map(THEORY, titles)))

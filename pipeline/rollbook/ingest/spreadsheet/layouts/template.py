@@ -1,23 +1,26 @@
 """Rollbook's own blank log, filled in. Its headings are trusted, so that even one roll in it is read."""
 
+import numpy as np
+
 from rollbook.dice import Dice
+from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
+from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
 from rollbook.ingest.spreadsheet.cells.grid import Cells
-from rollbook.ingest.spreadsheet.draft import Draft
-from rollbook.ingest.spreadsheet.footers import rows_to_set_aside
-from rollbook.ingest.spreadsheet.series import as_numbers
+from rollbook.ingest.spreadsheet.layouts.margins import without_margins
+from rollbook.ingest.spreadsheet.layouts.table import make_table
 
 _TOP_ROWS = 15
 
 
-def read_template(sheet: Cells, dice: Dice) -> tuple[list[Draft], Cells]:
-    """The log's rolls, and the cells to its right. On any other sheet: no drafts, and all its cells."""
+def find_log(sheet: Cells, dice: Dice) -> tuple[Cells, Cells] | None:
+    """The log from its headings down, and the cells to its right."""
     faces = [f"Die {number}" for number in range(1, dice.count + 1)]
     for wanted in (["Roll", *faces, "Total"], ["Roll", "Total"], ["Roll", "Face"]):
         width = len(wanted)
         top = next((row for row in range(min(_TOP_ROWS, len(sheet))) if sheet[row, :width].texts() == wanted), None)
         if top is not None and _stands_alone(sheet[top:], width):
-            return _read(sheet[top : top + 1, :width], sheet[top + 1 :, :width]), sheet[:, width:]
-    return [], sheet
+            return sheet[top:, :width], sheet[top:, width:]
+    return None
 
 
 def _stands_alone(table: Cells, width: int) -> bool:
@@ -28,9 +31,18 @@ def _stands_alone(table: Cells, width: int) -> bool:
     return bool(apart and beside != ["Roll"] and len(numbers) and (numbers[1:] > numbers[:-1]).all())
 
 
-def _read(header: Cells, body: Cells) -> list[Draft]:
-    aside, left_out = rows_to_set_aside(header, body)
-    body = body[~aside]
-    *faces, totals = (as_numbers(body[:, column]) for column in range(1, body.width))
-    typed = body[:, 1:].is_filled & ~(body[:, 1:].is_formula & (body[:, 1:].numbers == 0))
-    return [Draft("rolls", totals, tuple(faces), left_out=left_out)] if typed.any() else []
+def own_tally(beside: Cells) -> Cells | None:
+    """The log counts its rolls with formulas, whose results may not have been saved."""
+    tally = beside[:, :2]
+    counts = tally[1:, 1] if tally.width == 2 and tally[0].texts()[1] == "Count" else None
+    return tally if counts is not None and np.array_equal(counts.is_formula, tally[1:, 0].is_value) else None
+
+
+def propose(log: Cells, hints: Hints) -> list[Proposal]:
+    table = without_margins(make_table(log, across=False), hints)
+    numbering, *faces, totals = table.columns
+    body = table.body[:, 1:]
+    typed = body.is_filled & ~(body.is_formula & (body.numbers == 0))
+    draft = Draft("rolls", totals.series, tuple(face.series for face in faces), notices=table.notices)
+    claims = [*table.claims, numbering.claimed_as(Role.INDEX), Claim(Role.TEXT, body[body.is_formula])]
+    return [Proposal("A list of rolls", {"layout": "rolls"}, [draft] if typed.any() else [], claims)]

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
+from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Mask, any_in_row
+from rollbook.ingest.spreadsheet.cells.series import Series, as_numbers, starts_run
 from rollbook.ingest.spreadsheet.cells.text import TICKS, Kind
-from rollbook.ingest.spreadsheet.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.series import Series, as_numbers, starts_run
-from rollbook.ingest.spreadsheet.table import titles_of
+from rollbook.ingest.spreadsheet.layouts.table import titles_of
 
 _LARGEST = 50_000  # cells
 _FEWEST_OUTCOMES = 4
@@ -14,10 +15,10 @@ _MOST_OUTCOMES = 20
 _FEWEST_TICKS = 10
 
 
-def recognise(block: Cells, hints: Hints) -> list[Draft] | None:
-    """None unless a run of outcomes has nothing but ticks and noughts along one side of it."""
-    if block.at.size > _LARGEST or min(block.at.shape) < 3 or hints.layout in ("columns", "grid", "pairs"):
-        return None
+def propose(block: Cells, hints: Hints) -> list[Proposal]:
+    """Nothing, unless a run of outcomes has only ticks and noughts along one side of it."""
+    if block.at.size > _LARGEST or min(block.at.shape) < 3 or hints.insist:
+        return []
     for cells in (block, block[::-1], block.transposed):  # the outcomes are at the top, the foot or the left
         top = int(any_in_row(cells.is_a(Kind.NUMBER)).argmax())
         lines = cells[top:, cells[top].is_a(Kind.NUMBER)]
@@ -26,14 +27,32 @@ def recognise(block: Cells, hints: Hints) -> list[Draft] | None:
             if (ticked := _ticked(lines[1:])) is None:
                 continue
             titles = titles_of(cells[:top])
+            claims = [Claim(Role.OUTCOME, lines[0]), Claim(Role.ROLL, lines[1:][ticked]), Claim(Role.TEXT, lines[1:])]
             if ticked.sum(axis=1).max() == 1:
-                totals = as_numbers(lines[0, np.nonzero(ticked)[1]])
-                return [Draft("rolls", Series(lines[1:][ticked], totals.values), titles=titles)]
+                totals = Series(lines[1:][ticked], outcomes[np.nonzero(ticked)[1]])
+                return [
+                    _proposal(
+                        Draft("rolls", totals, titles=titles), claims + _rolls_again(cells[top + 1 :], ticked, totals)
+                    )
+                ]
             if (ticked[:-1] >= ticked[1:]).all() and not ticked.all():  # each pile starts at its outcome
                 piles = ticked.sum(axis=0)
                 counts = Series(lines[np.maximum(piles, 1), np.arange(len(piles))], piles.astype(np.float64))
-                return [Draft("tally", as_numbers(lines[0]), counts=counts, ordered=False, titles=titles)]
-    return None
+                return [
+                    _proposal(Draft("tally", as_numbers(lines[0]), counts=counts, ordered=False, titles=titles), claims)
+                ]
+    return []
+
+
+def _proposal(draft: Draft, claims: list[Claim]) -> Proposal:
+    return Proposal("A tick for each roll", {"layout": draft.layout}, [draft], claims, support=5)
+
+
+def _rolls_again(body: Cells, ticked: Mask, totals: Series) -> list[Claim]:
+    """A column beside the ticks may give each roll as a number."""
+    rows = body[ticked.any(axis=1)]
+    same = (rows.numbers == totals.values[:, None]).all(axis=0)
+    return [Claim(Role.DERIVED, rows[:, at], "the same rolls again") for at in np.flatnonzero(same)]
 
 
 def _ticked(cells: Cells) -> Mask | None:

@@ -1,0 +1,204 @@
+"""Which dice some values come from, by common use. Only their range counts, never the shape of their counts."""
+
+import re
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+
+from rollbook.dice import Dice
+from rollbook.errors import UsageError
+from rollbook.ingest.spreadsheet.cells.grid import Floats, Ints
+from rollbook.ingest.spreadsheet.cells.series import share
+from rollbook.ingest.spreadsheet.cells.words import NUMBER_NAMES
+
+USUAL_SIDES = (2, 3, 4, 6, 8, 10, 12, 20, 100)
+TENS_DIE = "d:0,10,20,30,40,50,60,70,80,90"
+_CATALOGUE = (  # noqa: SIM905
+    "d6 2d6 d20 3d6 4d6kh3 d12 d10 d8 d4 d3 d2 2d4 2d8 2d10 4d6 2d12 5d6 2d20 6d6 8d6 10d6 d100 4dF dF"
+).split()
+_TOO_UNLIKELY = 0.002
+_NOTATION = re.compile(r"(?<![a-z0-9])[0-9]*d(?:[0-9]+|f)(?:(?:kh|kl|ge)[0-9]+)?(?:\+[0-9]*d?[0-9]+)*(?![a-z0-9])")
+_NAMED = {name: str(number) for number, name in enumerate(NUMBER_NAMES, 1)} | {"twenty": "20"}
+_SIDES = rf"([0-9]{{1,3}}|{'|'.join(_NAMED)})[- ]?sided"
+_SIDED = re.compile(rf"\b{_SIDES}|\bw(4|6|8|10|12|20|100)\b")  # W20 is German
+_SEVERAL = re.compile(  # "Lab 3 dice" is not three dice
+    rf"\b(?:(two|three|four|five|six)|(?:of|roll|rolling|throw|throwing|with) ([2-6])) (?:fair )?(?:{_SIDES} )?dice\b"
+)
+_DROPPED = re.compile(r"\bdrop\w* (?:the )?lowest")
+_KEPT = re.compile(r"\b(?:(highest|higher|largest|larger|max|maximum)|lowest|lower|smallest|smaller|min|minimum) of\b")
+
+
+def parse_dice(text: str | None) -> Dice | None:
+    """The dice that a label such as `2d6` or `2d6 (two ordinary dice)` names."""
+    for notation in (
+        [text, *(_with_rule(found, text.lower()) for found in _NOTATION.findall(text.lower())[:1])] if text else []
+    ):
+        with suppress(UsageError):
+            return Dice.parse(notation)
+    return None
+
+
+def dice_mentioned(text: str) -> list[str]:
+    """Dice in notation or in words: `two 4-sided dice`, `highest of two dice`, `4d6 drop lowest`."""
+    text = text.lower()
+    sided = [f"d{_NAMED.get(sides, sides or german)}" for sides, german in _SIDED.findall(text)]
+    found = _NOTATION.findall(text)
+    if not found and (several := _SEVERAL.search(text)):
+        plain = f"{_NAMED.get(several[1], several[2])}{sided[0] if sided else 'd6'}"
+        return [ruled for ruled in [_with_rule(plain, text)] if ruled != "2d6"]  # the values tell 2d6 better
+    return [_with_rule(notation, text) for notation in found] + sided
+
+
+def _with_rule(notation: str, text: str) -> str:
+    if not (several := re.fullmatch("([2-9])d[0-9]+", notation)):
+        return notation
+    if _DROPPED.search(text):
+        return f"{notation}kh{int(several[1]) - 1}"
+    return f"{notation}k{'h' if kept[1] else 'l'}1" if (kept := _KEPT.search(text)) else notation
+
+
+def share_possible(values: Floats, dice: Dice) -> float:
+    return share(np.isin(values, dice.distribution.totals))
+
+
+class Spread:
+    """The values that came up and how often."""
+
+    def __init__(self, values: Floats, counts: Floats | None = None) -> None:
+        if counts is None:
+            self.values, times = np.unique(values, return_counts=True)
+            self.counts: Floats | Ints = times
+        else:
+            self.values, self.counts = values[counts > 0], counts[counts > 0]
+        self.n = int(self.counts.sum())
+        self.low, self.high = (int(self.values.min()), int(self.values.max())) if self.n else (0, 0)
+
+    @staticmethod
+    def of_all(parts: "list[Spread]") -> "Spread":
+        return Spread(
+            np.concatenate([p.values for p in parts]), np.concatenate([p.counts for p in parts]).astype(float)
+        )
+
+    def outside(self, low: int, high: int) -> int:
+        return int(self.counts[(self.values < low) | (self.values > high)].sum())
+
+    def nearly_within(self, low: int, high: int) -> bool:
+        """All but a slip or two. Without this, one mistyped 13 would turn 2d6 into a d20."""
+        return self.outside(low, high) <= (max(1, self.n * 0.06) if self.n >= 10 else 0)
+
+    def nearly_fits(self, dice: Dice) -> bool:
+        return self.nearly_within(*_ends(dice))
+
+    @property
+    def are_tens(self) -> bool:
+        """As the tens die of percentile dice shows them."""
+        return (
+            self.n >= 8 and len(self.values) > 3 and 0 <= self.low <= self.high <= 90 and not (self.values % 10).any()
+        )
+
+    def covers(self, sides: int) -> bool:
+        """Whether the values reach as far as this many rolls of one die would."""
+        inside = self.values[(self.values >= 1) & (self.values <= sides)]
+        return len(inside) > 0 and (float(np.ptp(inside) + 1) / sides) ** self.n >= _TOO_UNLIKELY / sides
+
+
+def dice_for_totals(spread: Spread) -> Dice | None:
+    """None where common use does not settle it."""
+    low, high, n = spread.low, spread.high, spread.n
+    if spread.are_tens:
+        return Dice.parse(TENS_DIE)
+    if high <= 6 and low >= 1:
+        if high <= 4 and n >= 20:
+            return _clear_die(spread)
+        return Dice.parse("d6") if low == 1 or n >= 10 else None
+    if spread.nearly_within(1, 6) and spread.values[spread.values >= 1].min(initial=9) == 1 and n >= 15:
+        return Dice.parse("d6")
+    if spread.nearly_within(2, 12) and (low > 1 or spread.outside(2, 10**9) <= max(1, n * 0.02)):
+        return None if high <= 8 and low < high and n >= 60 else Dice.parse("2d6")
+    could_be_3d6 = spread.outside(3, 18) <= n * 0.03
+    past_12 = spread.outside(-(10**9), 12)
+    if spread.nearly_within(1, 20) and not could_be_3d6 and past_12 >= n * 0.15 and spread.covers(20):
+        return Dice.parse("d20")
+    return _clear_die(spread)
+
+
+def sides_for_faces(spread: Spread) -> str | None:
+    """The die, such as `d6`, that shows these faces."""
+    if spread.low == -1 and spread.high <= 1:
+        return "dF"
+    if spread.nearly_within(1, 6) or (spread.n < 10 and spread.outside(1, 6) <= 1 < spread.n - 2):
+        return "d6" if spread.high > 4 or spread.n < 30 else _die_of(_clear_die(spread))
+    if spread.high == 12 and spread.low == 1 and spread.outside(1, 10) > spread.n * 0.08:
+        return "d12"
+    return _die_of(_clear_die(spread) or dice_for_totals(spread))
+
+
+def dice_that_fit(spread: Spread) -> list[Dice]:
+    """The common dice that all but a slip or two fit, and whose rolls might well keep to this range."""
+    fitting = []
+    for name, (totals, below) in _catalogue().items():
+        inside = spread.values[(spread.values >= totals[0]) & (spread.values <= totals[-1])]
+        if len(inside) and spread.nearly_within(totals[0], totals[-1]):
+            reach = below[int(inside[-1]) - totals[0] + 1] - below[int(inside[0]) - totals[0]]
+            if reach ** min(spread.n, 200) >= _TOO_UNLIKELY / 10:
+                fitting.append((spread.outside(totals[0], totals[-1]) > 0, len(totals), name))
+    return [Dice.parse(name) for _, _, name in sorted(fitting, key=lambda found: found[:2])]
+
+
+def look_like_rolls(spread: Spread) -> bool:
+    if not spread.n or spread.low == spread.high:
+        return False
+    common = [dice for dice in dice_that_fit(spread) if len(dice.distribution.totals) <= 30]
+    return bool(common or dice_for_totals(spread))
+
+
+def dice_to_offer(spread: Spread, listed: Spread) -> list[str]:
+    """`listed` also has the outcomes of a tally that never came up."""
+    names = [str(dice) for dice in dice_that_fit(spread) if not listed.outside(*_ends(dice)) > 0.2 * listed.n][:5]
+    high = listed.high
+    if listed.low == 0 and high <= 20:
+        mean = float(spread.values @ spread.counts) / max(1, spread.n)
+        names += [f"{high}d6ge{least}" for least in (4, 5, 6) if high > 1 and abs(mean / high - (7 - least) / 6) < 0.12]
+    names += {(0, 9): ["1d10"], (0, 99): ["1d100"]}.get((listed.low, high), [])
+    if listed.low == 1 and 1 < high <= 100 and len(listed.values) > high / 2:
+        names.append(f"1d{high}")
+    elif 1 < len(listed.values) <= 10 and -20 <= listed.low <= high <= 20 and (listed.low < 1 or not names):
+        names.append("1d:" + ",".join(f"{value:.0f}" for value in listed.values))
+    usual = [Dice.parse(name) for name in ("d6", "2d6", "d20")]
+    names += [str(dice) for dice in usual if spread.outside(*_ends(dice)) <= max(1, spread.n * 0.2)][:1]
+    return list(dict.fromkeys(names))
+
+
+def are_products(spread: Spread) -> bool:
+    """Whether every value is one face of a d6 times another, too often for luck."""
+    products = np.outer(np.arange(1, 7), np.arange(1, 7))
+    return (
+        spread.n >= 15 and spread.high > 18 and len(spread.values) > 7 and bool(np.isin(spread.values, products).all())
+    )
+
+
+@cache
+def _catalogue() -> dict[str, tuple[tuple[int, ...], Floats]]:
+    """Each one's totals, and the chance of less than each."""
+    ways = {name: Dice.parse(name).distribution.ways for name in _CATALOGUE}
+    running = {name: np.cumsum([0, *(own[total] for total in sorted(own))]) for name, own in ways.items()}
+    return {name: (tuple(sorted(ways[name])), below / below[-1]) for name, below in running.items()}
+
+
+def _ends(dice: Dice) -> tuple[int, int]:
+    return dice.distribution.totals[0], dice.distribution.totals[-1]
+
+
+def _clear_die(spread: Spread) -> Dice | None:
+    """A less common die, if its lowest and highest faces are both well used."""
+    if spread.low != 1:
+        return None
+    if spread.high in (4, 8, 10) and spread.n >= 8 * spread.high:
+        ends = min(spread.outside(2, spread.high), spread.outside(1, spread.high - 1))
+        return Dice.parse(f"d{spread.high}") if ends >= max(3, spread.n / spread.high / 3) else None
+    return Dice.parse("d100") if 95 <= spread.high <= 100 and spread.outside(1, 50) > spread.n / 4 else None
+
+
+def _die_of(dice: Dice | None) -> str | None:
+    return dice.pools[0].die if dice and dice.count == 1 else None

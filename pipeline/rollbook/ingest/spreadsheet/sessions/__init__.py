@@ -1,0 +1,1 @@
+"""Turn an audited reading into named sessions."""
