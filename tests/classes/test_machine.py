@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -330,4 +330,5 @@ TestClassroom.settings = settings(
     max_examples=int(os.environ.get("ROLLBOOK_MACHINE_RUNS", "5")),
     stateful_step_count=60,
     suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],  # shrinking a failure would take many minutes
 )

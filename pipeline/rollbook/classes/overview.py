@@ -9,9 +9,7 @@ from rollbook.classes.counting import attention
 from rollbook.classes.counting.comparing import Memo
 from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
-from rollbook.dice import Dice
-from rollbook.games.catalog import builtin_games, game_from_stored
-from rollbook.report.terms import hypothesis_choices
+from rollbook.games.catalog import game_from_stored
 from rollbook.results import ClassInfo, StudentInfo
 from rollbook.store import classrooms, sessions
 from rollbook.store.classrooms import Classroom
@@ -61,9 +59,3 @@ def _describe_student(count: ClassCount, student: Student) -> StudentInfo:
     partners = tuple(other.name for other in count.partners(student))
     ids = tuple(sorted(stored.id for stored in [*runs, *begun]))
     return StudentInfo(student.id, student.name, student.school_id, student.pseudonym, partners, ids, n, status)
-
-
-def hypotheses_for(notation: str | None, game_name: str | None) -> list[tuple[str, str]]:
-    """What a report on these dice could test, each as it is typed and as a sentence."""
-    dice, game = Dice.parse(notation) if notation else None, builtin_games().get(game_name or "")
-    return hypothesis_choices(dice, game if game and game.dice == dice else None) if dice else []

@@ -6,10 +6,11 @@ from importlib.resources import files
 import jinja2
 from flask import Blueprint, Flask, request
 
-from rollbook.classes import overview
+from rollbook.dice import Dice
 from rollbook.games.catalog import builtin_games
 from rollbook.ingest.spreadsheet.options import LAYOUTS, ORDERS
 from rollbook.report.options import LEVELS
+from rollbook.report.terms import hypothesis_choices
 from rollbook.report.wording import counted
 from rollbook.web import forms, guards
 from rollbook.web.failures import answer_failure
@@ -31,7 +32,7 @@ def create_app(shared: Services) -> Flask:
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(games=builtin_games(), layouts=LAYOUTS, orders=ORDERS, levels=LEVELS, counted=counted)
     app.jinja_env.filters["for_browser"] = for_browser
-    app.jinja_env.globals["hypotheses_for"] = overview.hypotheses_for
+    app.jinja_env.globals["hypotheses_for"] = _hypotheses_for
     app.jinja_env.globals["largest_upload"] = {
         "teacher": forms.LARGEST_TEACHER_UPLOAD,
         "student": forms.LARGEST_STUDENT_UPLOAD,
@@ -48,3 +49,9 @@ def create_app(shared: Services) -> Flask:
         app.register_blueprint(blueprint)
     app.wsgi_app = RollRoute(app)  # type: ignore[method-assign]
     return app
+
+
+def _hypotheses_for(notation: str | None, game_name: str | None) -> list[tuple[str, str]]:
+    """What a report on these dice could test, each as it is typed and as a sentence."""
+    dice, game = Dice.parse(notation) if notation else None, builtin_games().get(game_name or "")
+    return hypothesis_choices(dice, game if game and game.dice == dice else None) if dice else []
