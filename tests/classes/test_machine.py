@@ -327,7 +327,7 @@ class Classroom(RuleBasedStateMachine):
 
 TestClassroom = Classroom.TestCase
 TestClassroom.settings = settings(
-    max_examples=int(os.environ.get("ROLLBOOK_MACHINE_RUNS", "5")),
+    max_examples=int(os.environ.get("ROLLBOOK_MACHINE_RUNS", "15")),
     stateful_step_count=60,
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],  # shrinking a failure would take many minutes

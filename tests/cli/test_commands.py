@@ -71,7 +71,7 @@ def test_every_stored_job_on_each_database(db, monkeypatch):
         ("analyze", 2, "Name a session"),
         ("analyze missing.csv", 1, "missing.csv"),
         ("analyze 4", 1, "no database"),
-        ("report log.csv --format pdf", 2, "html"),
+        ("report log.csv --format rtf", 2, "html"),
         ("import log.csv --replace --new", 2, "not both"),
         ("erase --class 7B", 1, "--yes"),
         ("theory poker", 2, "craps"),
