@@ -143,6 +143,8 @@ class _Judge:
 
     def likenesses(self, standing: Sequence[StoredSession]) -> Iterator[Likeness]:
         for stored in sorted((each for each in standing if each.n), key=_claim_to_count, reverse=True):
+            if not (stored.student_id or stored.classroom_id):
+                continue  # nothing says whose it is
             # A session with no student may be anyone's in its class.
             own, in_class = (team_of(stored), stored.dice), (stored.classroom_id, stored.dice)
             found = list(self._alike(stored, own if stored.student_id else in_class))
