@@ -160,6 +160,8 @@ def dice_to_offer(spread: Spread, listed: Spread) -> list[str]:
     if listed.low == 0 and high <= 20:
         mean = float(spread.values @ spread.counts) / max(1, spread.n)
         names += [f"{high}d6ge{least}" for least in (4, 5, 6) if high > 1 and abs(mean / high - (7 - least) / 6) < 0.12]
+    if listed.low > 3 and high / listed.low in USUAL_SIDES and len(listed.values) > (high - listed.low) * 0.9:
+        names.insert(0, f"{listed.low}d{high // listed.low}")
     names += {(0, 9): ["1d10"], (0, 99): ["1d100"]}.get((listed.low, high), [])
     if listed.low == 1 and 1 < high <= 100 and len(listed.values) > high / 2:
         names.append(f"1d{high}")

@@ -72,22 +72,18 @@ def _is_a_stranger(draft: Draft, main: Draft) -> bool:
 
 
 def _experiment(draft: Draft, worked_out: list[str], among_others: bool) -> tuple[str, str]:
-    """The heading that says that these are not sums, and what it says they are."""
-    if draft.student and draft.student in draft.headings and among_others and could_be_a_name(draft.student):
+    """The heading that says that these are not sums, if one does, and what they are instead."""
+    is_a_name = among_others and draft.student is not None and could_be_a_name(draft.student)
+    headings = [heading for heading in draft.headings if not (is_a_name and heading == draft.student)]
+    if len(draft.faces) > 1:  # faces are faces, so only the column that scores them can tell
+        scored = [heading for heading in worked_out if other_experiment(heading) in ("products", "differences")]
+        headings = scored if draft.totals is None else []
+    elif draft.counts or not any(map(NAMES_A_RESULT, headings)):
+        headings += [title for title in draft.titles[-2:] if len(title) < 60 and title != draft.student]
+    if heading := next(filter(other_experiment, headings), None):
+        return heading, other_experiment(heading) or ""
+    if draft.faces:
         return "", ""
-    beside = worked_out if draft.faces and draft.totals is None else []
-    scored = [
-        (heading, found) for heading in beside if (found := other_experiment(heading)) in ("products", "differences")
-    ]
-    own = (
-        []
-        if len(draft.faces) > 1 and not draft.counts
-        else [(heading, other_experiment(heading)) for heading in draft.headings]
-    )
-    unheaded = (not draft.faces and not any(map(NAMES_A_RESULT, draft.headings[:1]))) or draft.counts is not None
-    titled = [(title, other_experiment(title)) for title in draft.titles[-2:] if unheaded and len(title) < 60]
-    by_numbers = [("", "products")] if not draft.faces and are_products(spread_of(draft)) else []
-    if draft.counts is not None and draft.size >= 6 and draft.results.min() >= 1:
-        scores = np.nan_to_num(draft.counts.values)
-        by_numbers += [("", "scores")] if np.count_nonzero(scores) >= 5 and not (scores % draft.results).any() else []
-    return next(((heading, found) for heading, found in [*own, *scored, *titled, *by_numbers] if found), ("", ""))
+    scores = np.nan_to_num(draft.counts.values) if draft.counts and draft.results.min() >= 1 else np.zeros(1)
+    are_scores = np.count_nonzero(scores) >= 5 and not (scores % draft.results).any()
+    return "", "scores" if are_scores else "products" if are_products(spread_of(draft)) else ""

@@ -13,7 +13,7 @@ from rollbook.ingest.spreadsheet.cells.text import Kind, count_marks, faces_in, 
 
 UNREADABLE = np.inf
 _LARGEST = 1e12
-_FRACTION = re.compile(r"([0-9]{1,9}) ?(?:/|out of|of) ?([0-9]{1,9})")
+_FRACTION = re.compile(r"(?:[0-9.,]+ ?% ?\()?([0-9]{1,9}) ?(?:/|out of|of) ?([0-9]{1,9})\)?")
 _MARKS_LIKE_A_NUMBER = re.compile("1+")
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
 _RUN_TOGETHER = re.compile(r"[1-6]{2,5}|[1-6]\.[1-6]")

@@ -31,7 +31,7 @@ DIE = Words(
     "サイコロ さいころ 주사위 dadu kocka"
 )
 COLOUR = Words(
-    "red blue green white black yellow purple orange pink clear first second third fourth st nd rd th left right "
+    "red blue green white black yellow purple orange pink clear first second third fourth fifth sixth seventh eighth ninth tenth st nd rd th left right "
     "one two three four rot blau roter blauer rouge bleu rojo azul erster zweiter premier deuxieme primer segundo"
 )
 TOTAL = Words(
@@ -70,7 +70,7 @@ DERIVED = Words(
 SUMMARY = TOTAL | DERIVED | Words("subtotal count n std min max minimum maximum highest lowest most least")
 STUDENT = Words(
     "student students name names pupil player person roller who initials surname firstname lastname username "
-    "participant schuler schulerin spieler vorname nom prenom eleve joueur nombre alumno estudiante jugador nome "
+    "participant character shooter author user schuler schulerin spieler vorname nom prenom eleve joueur nombre alumno estudiante jugador nome "
     "aluno naam leerling namn имя"
 )
 GROUP = Words("group team brand set session type colour color condition treatment sample sides gruppe groupe grupo")
@@ -162,7 +162,9 @@ def counts_something(heading: str) -> bool:
 
 
 def suggests_no_rolls(heading: str) -> bool:
-    is_an_occasion = _OCCASION(heading) and len(tokens(heading)) <= 3 and any(map(str.isdigit, tokens(heading)))  # "Game 2"
+    is_an_occasion = (
+        _OCCASION(heading) and len(tokens(heading)) <= 3 and any(map(str.isdigit, tokens(heading)))
+    )  # "Game 2"
     return (NOT_ROLLS(heading) and not is_an_occasion) or counts_something(heading)
 
 

@@ -21,6 +21,7 @@ _LONG_LIST = re.compile(
     r"(?:^([^\W\d][^\n=:<\[(]{0,60}?) ?(?:=|<-|:) ?)?(?:c\(|array\(\[|\[|\()\s*((?:-?[0-9]\w*+[,\s]++){6,}+(?:-?[0-9]\w*+)?)\s*[)\]]",
     re.MULTILINE,
 )
+_ROW_IN_BRACKETS = re.compile(r"^ *[(\[]+ *([0-9]{1,9}(?:[, ]+[0-9]{1,9}){1,5}) *[)\]]+,? *$", re.MULTILINE)
 _CONSOLE_START = re.compile(r"^ *\[1\] ", re.MULTILINE)
 _CONSOLE_WRAP = re.compile(r"\n *\[[0-9]+\] ")
 _BRACKETED = re.compile(r"(?:^|(?<=,)) ?([(\[][0-9]+(?:, ?[0-9]+){1,5}[)\]])(?= ?(?:,|$))", re.MULTILINE)
@@ -50,6 +51,10 @@ def with_separators(text: str) -> tuple[str, str | None]:
             text = _CONSOLE_START.sub("", _CONSOLE_WRAP.sub(" ", text))
         if lists := _cut_long_lists(text):
             return lists, "\t"
+        rows = [found[1] for line in _sample(text) if (found := _ROW_IN_BRACKETS.fullmatch(line))]
+        if _most(rows, _sample(text)):
+            are_faces = max(numbers_in(" ".join(rows))) <= 6 or max(map(len, map(numbers_in, rows))) == 2
+            return _ROW_IN_BRACKETS.sub(lambda row: re.sub("[, ]+", "," if are_faces else "\t", row[1]), text), "\t"
         if _CODE.search(text, 0, _SAMPLE):
             text = _CODE.sub(lambda found: " ".join(found[1].split()), text)
         if len(_BRACKETED.findall("\n".join(_sample(text)))) >= max(_FEWEST_LINES, len(_sample(text)) / 2):

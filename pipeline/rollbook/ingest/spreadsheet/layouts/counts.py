@@ -1,7 +1,7 @@
 """Sort the lines beside a tally's outcomes into counts, and what is proved to be theory or worked out."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -78,7 +78,7 @@ def sort_counts(outcomes: Outcomes, hints: Hints) -> Counts:
     for line in lines:
         if hints.keeps(line.series.cells) and line.is_countable:
             countable.append(line)
-        elif (line.values == totals).all() or (counts_up(line.values) and not line.says_count):
+        elif (line.values == totals).all() or (counts_up(line.values) and not line.says_count and (len(lines) < 6 or line is lines[0])):
             found.claims.append(line.claimed_as(Role.INDEX))
             found.numbering = line
         elif is_theory(line.values[known], totals[known], chances) or _lists_the_ways(line, totals):
@@ -101,7 +101,9 @@ def sort_counts(outcomes: Outcomes, hints: Hints) -> Counts:
             found.evidence = True
     level = [line.values.sum() for line in theory if np.ptp(line.values) == 0 and line.values.any()]
     found.evidence |= len(level) < len(theory) or any(abs(own - 1) < 0.03 for own in level)
-    found.evidence |= outcomes.is_complete and any(abs(own - line.values.sum()) < len(totals) / 2 for own in level for line in found.lines[:3])
+    found.evidence |= outcomes.is_complete and any(
+        abs(own - line.values.sum()) < len(totals) / 2 for own in level for line in found.lines[:3]
+    )
     return found
 
 
@@ -129,7 +131,7 @@ def _lines(outcomes: Outcomes) -> list[Line]:
 def _with_perfect_counts(countable: list[Line], theory: list[Line], hints: Hints) -> tuple[list[Line], list[Line]]:
     """Counts that match theory exactly may have been made up by a student, and are still theirs."""
     perfect = [line for line in theory if line.is_countable and not words.NOT_ROLLS(line.heading)]
-    if len(countable) > 1 and are_people([line.name for line in countable]):
+    if len(countable) > 3 or (len(countable) > 1 and are_people([line.name for line in countable])):
         kept = [replace(line, doubt="they match theory exactly") for line in perfect if line.name]
     else:
         kept = [line for line in perfect if not countable and (OBSERVED(line.heading) or hints.insist)][:1]
@@ -143,6 +145,9 @@ def _without_derived(
     lines: list[Line], totals: Floats, theory: list[Floats], chances: list[Floats], found: Counts, hints: Hints
 ) -> list[Line]:
     people = len(lines) > 1 and (lines[0].of_student or are_people([line.name for line in lines]))
+    usual, times = Counter(line.values.sum() for line in lines).most_common(1)[0] if lines else (0, 0)
+    # Among many short tallies one may follow from another by luck. Having the usual total shows what it is.
+    sure = {line for line in lines if (times > 3 and line.values.sum() == usual) or hints.keeps(line.series.cells)}
     bases: list[Line] = []
     for line in sorted(
         lines,
@@ -150,7 +155,7 @@ def _without_derived(
     ):
         rivals = [base for base in bases[:_MOST_COMPARED] if not (people and (base.values == line.values).all())]
         expected = [*theory[:3], *(own * base.values.sum() for own in chances[:1] for base in rivals[:1])]
-        if hints.keeps(line.series.cells) or not any(
+        if line in sure or not any(
             follows_counts(line.values, base.values, totals, expected) for base in rivals
         ):
             bases.append(line)
@@ -170,7 +175,7 @@ def _without_derived(
                 and sums_up_each(matrix[at], others.T)
                 and not _is_a_name(bases[at], others)
             )
-        summing &= [not hints.keeps(line.series.cells) for line in bases]
+        summing &= [line not in sure for line in bases]
         found.claims += [
             line.claimed_as(Role.SUMMARY, SUMS_UP) for line, sums in zip(bases, summing, strict=True) if sums
         ]

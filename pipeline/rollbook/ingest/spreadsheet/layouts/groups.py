@@ -137,7 +137,11 @@ def _grouping(column: Column, results: Floats, rolled: Mask, restarts: Ints) -> 
     in_turn = len(which) > kinds and bool((which[kinds:] == which[:-kinds]).all())
     if (DIE | GROUP)(heading):
         says_no_more = all(map(DIE | GROUP | _WHICH, tokens(heading)))  # an "Event die" is rolled too
-        return names if (_is_words(column) and says_no_more) or in_runs or in_turn or share(np.diff(column.sample) == 1) >= 0.45 else None
+        return (
+            names
+            if (_is_words(column) and says_no_more) or in_runs or in_turn or share(np.diff(column.sample) == 1) >= 0.45
+            else None
+        )
     with_numbering = len(restarts) > 0 and np.array_equal(changes, restarts)
     in_runs = in_runs and np.unique(which, return_counts=True)[1].min() > 1  # one odd row is no session
     if kinds > 1 and (

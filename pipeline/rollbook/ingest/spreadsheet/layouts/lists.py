@@ -56,12 +56,14 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
     hints = hints if hints.layout in LISTS else replace(hints, layout=None)
     table = without_margins(make_table(block, across=runs_across(block)), hints)
     proposals = lists_in_cells(table, hints) or row_each(table, hints)
-    if not proposals or (not hints.layout and _could_be_faces(proposals[0].drafts, table)):
+    nameless = bool(proposals) and len(proposals[0].drafts) > 1 and not proposals[0].drafts[0].label and proposals[0].drafts[0].size < 10
+    if not proposals or (not hints.layout and (nameless or _could_be_faces(proposals[0].drafts, table))):
         counting = numberings(table, hints)
         throws = find_throws([column for column in table.columns if column not in counting], hints)
         ways = [sort_lines(table, counting, own, hints) for own in _ways_to_add(throws, table, hints)]
         further = [proposal for lines in ways for proposal in _arrangements(lines, hints)]
-        proposals += [found for found in further if not proposals or found.options["layout"] == "rolls"]
+        grids = [as_grid(lines, hints.order) for lines in ways[-1:] if nameless and lines.throws]
+        proposals += [found for found in further if not proposals or found.options["layout"] == "rolls"] + grids
     return [_finished(proposal, table, hints) for proposal in proposals]
 
 
@@ -127,10 +129,23 @@ def _arrangements(lines: Lines, hints: Hints) -> list[Proposal]:
         )
         return [as_grid(lines, hints.order) if one_line else _one_list(lines, throws[0], hints)]
     naming = [column for column in lines.rest if says_student(column.heading) and column.holds_words]
-    if naming and len(throws) > 2 and not lines.table.across and len(naming[0].cells.distinct()[0]) * 2 > naming[0].filled:
-        others = [_one_list(lines, Throw.of_faces([throw.columns[0] for throw in throws]), hints)] if "rolls" in _layouts(lines, hints) else []
+    if (
+        naming
+        and len(throws) > 2
+        and not lines.table.across
+        and len(naming[0].cells.distinct()[0]) * 2 > naming[0].filled
+    ):
+        others = (
+            [_one_list(lines, Throw.of_faces([throw.columns[0] for throw in throws]), hints)]
+            if "rolls" in _layouts(lines, hints)
+            else []
+        )
         rows = by_name(lines.table, throws, naming, lines.claims)
-        return [found for found in [*others, rows, as_grid(lines, hints.order)] if hints.layout in (None, found.options["layout"])]
+        return [
+            found
+            for found in [*others, rows, as_grid(lines, hints.order)]
+            if hints.layout in (None, found.options["layout"])
+        ]
     proposals = []
     for layout in _layouts(lines, hints):
         if layout == "rolls":

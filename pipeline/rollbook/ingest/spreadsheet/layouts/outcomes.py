@@ -192,7 +192,7 @@ def _pairs(cells: Cells, column: int, *, counted: bool) -> Outcomes | None:
         return None
     if cells[rows, column].is_a(Kind.SEVERAL).all():
         columns, faces = [column], as_faces(cells[rows, column])
-    elif column + 2 < cells.width:
+    elif column + 1 < cells.width:
         columns = [column, column + 1]
         faces = tuple(as_numbers(cells[rows, at]) for at in columns)
     else:

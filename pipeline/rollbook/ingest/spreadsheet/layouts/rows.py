@@ -13,7 +13,7 @@ from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up_each
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Ints, Mask
 from rollbook.ingest.spreadsheet.cells.series import Series, as_lists, faces_per_cell, share
 from rollbook.ingest.spreadsheet.cells.text import Kind
-from rollbook.ingest.spreadsheet.cells.words import DIE, ROLL, stem, tokens
+from rollbook.ingest.spreadsheet.cells.words import COLOUR, DIE, ROLL, stem, tokens
 from rollbook.ingest.spreadsheet.layouts.groups import Group, groups_by_name, name_columns
 from rollbook.ingest.spreadsheet.layouts.lines import Lines
 from rollbook.ingest.spreadsheet.layouts.table import Column, Table
@@ -36,7 +36,7 @@ def as_grid(lines: Lines, order: str | None) -> Proposal:
 
 def row_each(table: Table, hints: Hints) -> list[Proposal]:
     """A name, and then `Roll 1`, `Roll 2`, ... The headings pick the columns, since a few rows prove little."""
-    numbered = [column for column in table.columns if re.search("[0-9]|^$", column.heading) and _holds_rolls(column)]
+    numbered = [column for column in table.columns if (re.search("[0-9]|^$", column.heading) or COLOUR(column.heading)) and _holds_rolls(column)]
     usual = Counter(stem(column.heading) for column in numbered).most_common(1)
     family = [column for column in numbered if stem(column.heading) == usual[0][0]]
     if table.across or len(family) < 3 or hints.layout not in (None, "columns") or hints.order:
@@ -44,7 +44,7 @@ def row_each(table: Table, hints: Hints) -> list[Proposal]:
     others = [column for column in table.columns if column not in set(family)] if len(table.columns) < 5000 else []
     naming = name_columns(others)
     dated = any(share(column.cells.is_a(Kind.DATE)) > 0.9 for column in others)
-    if not naming and not (dated and len(family) > MOST_DICE_UNSAID and ROLL(family[0].heading)):
+    if not naming and not (dated and ROLL(family[0].heading)):
         return []
     if DIE(family[0].heading) or not all(column.holds_whole_numbers for column in family[:3]):
         throws = [throw for throw in find_throws(family, hints) if not throw.total]

@@ -7,7 +7,6 @@ import numpy as np
 from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP
-from rollbook.ingest.spreadsheet.audit.theory import THEORY
 from rollbook.ingest.spreadsheet.cells.grid import Cells
 from rollbook.ingest.spreadsheet.cells.series import share
 from rollbook.ingest.spreadsheet.cells.text import Kind
@@ -54,9 +53,10 @@ def _proposal(outcomes: Outcomes, hints: Hints) -> Proposal | None:
     claims = [*margins, *counts.claims]
     if not lines:
         is_empty = counts.evidence or (outcomes.support > 0 and outcomes.is_complete) or bool(outcomes.faces)
-        listing = [Claim(Role.THEORY, outcomes.cells[outcomes.rows, column], THEORY) for column in outcomes.columns]
+        role = Role.THEORY if outcomes.faces else Role.OUTCOME
+        listing = [Claim(role, outcomes.cells[outcomes.rows, column]) for column in outcomes.columns]
         proved = is_empty and outcomes.columns and len(groups) == 1
-        return Proposal("Theory", options, [], [*claims, *listing], support=1 + counts.evidence) if proved else None
+        return Proposal("Theory", options, [], [*claims, *listing], support=7 if outcomes.faces else 1 + counts.evidence) if proved else None
     support = _support(outcomes, lines, counts)
     if not hints.insist and (support < -1 or (support < 1 and (len(groups) > 1 or len(outcomes.rows) < 4))):
         return None

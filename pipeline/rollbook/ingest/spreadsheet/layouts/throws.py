@@ -168,7 +168,9 @@ def _all_take_part(faces: Floats, totals: Floats) -> bool:
     """A column that hardly varies, or that is the total itself, is no die."""
     if np.count_nonzero(np.isfinite(faces).all(axis=1)) < 8:
         return True
-    commonest = [np.unique(face, return_counts=True, equal_nan=False)[1].max() / np.isfinite(face).sum() for face in faces.T]
+    commonest = [
+        np.unique(face, return_counts=True, equal_nan=False)[1].max() / np.isfinite(face).sum() for face in faces.T
+    ]
     return bool(max(commonest) < 0.8 and (faces == totals[:, None]).mean(axis=0).max() < 0.95)
 
 
