@@ -289,3 +289,10 @@ def test_the_command_line_shows_the_choices_and_takes_one(book, sqlite_db):
     offered = re.search(r"Count the other 30 rolls too: rollbook (.*)", run("class", "show", "7B"))
     run(*offered[1].split())
     assert (counts(book), "attention" in run("class", "show", "7B")) == ({"Ann": 100}, False)
+
+
+@pytest.mark.parametrize("pseudonyms", [False, True])
+def test_the_reports_index_lists_an_overlap(book, pseudonyms):
+    hand_in(book, "Ann", A[:70], "first.csv"), hand_in(book, "Ann", A[40:], "second.csv"), hand_in(book, "Ben", B)
+    index = book.report(classroom="7B", formats=["html"], pseudonyms=pseudonyms).paths[0].read_text()
+    assert ("may be stored twice (1)" in index, "second.csv" in index) == (True, not pseudonyms)

@@ -33,6 +33,11 @@ def hand_ins(context: Context, found: Gathered, *, pseudonyms: bool) -> HandIns:
         too_few=tuple((name(each), each.n) for each in info.students if each.status == "too few"),
         planned_rolls=info.n,
         failures=failures,
+        overlaps=tuple(
+            "Sessions {} and {} look alike.".format(*each.sessions) if pseudonyms else each.text
+            for each in info.attention
+            if each.kind != "no student"
+        ),
     )
 
 

@@ -7,8 +7,9 @@ from typing import cast
 
 from sqlalchemy import Connection
 
-from rollbook.classes import attention, lookup, names, runs
-from rollbook.classes.counting import ClassCount
+from rollbook.classes import lookup, names
+from rollbook.classes.counting import attention, runs
+from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError

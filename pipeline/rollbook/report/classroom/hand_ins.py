@@ -10,3 +10,4 @@ class HandIns:
     too_few: tuple[tuple[str, int], ...] = ()  # each student's name and number of rolls
     planned_rolls: int | None = None
     failures: tuple[str, ...] = ()  # why each file could not be read
+    overlaps: tuple[str, ...] = ()  # sessions that wait on the teacher's choice
