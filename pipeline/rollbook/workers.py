@@ -12,6 +12,7 @@ import pkgutil
 import signal
 import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
@@ -39,6 +40,8 @@ class Worker(Executor):
     def __init__(self, warm_up: str | None = None, niceness: int = 0) -> None:
         import loky  # slow to import, and most commands need no worker
 
+        # loky replaces a worker that has grown by 300 MB, as one does that sets a packet in PDF. That is no fault.
+        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
         with _safe_path():
             self._pool = loky.ProcessPoolExecutor(
                 1, initializer=_become_worker, initargs=(os.getpid(), warm_up, niceness), env=ENVIRONMENT
