@@ -141,6 +141,8 @@ def _with_kept(drafts: list[Draft], hints: Hints, contests: list[Contest]) -> li
         for at in np.flatnonzero(per_column(left)).tolist():
             above = cells[: left[:, at].argmax(), at][-1:]
             extra = _draft_of(cells[left[:, at], at], "".join(above[above.is_word].texts()), len(contests) + at)
+            if not len(extra.series[0]):
+                continue
             if len(own) == 1 and extra.size * 2 < own[0].size and len(own[0].series) == len(extra.series) == 1:
                 whole = replace(joined([own[0], extra]), ordered=False)
                 drafts, own = [whole if draft is own[0] else draft for draft in drafts], [whole]

@@ -133,7 +133,12 @@ def no_rolls(account: Account, options: ReadOptions) -> Problem:
     where = (
         f" in {options.range}" if options.range else f" laid out as --layout {options.layout}" if options.layout else ""
     )
-    kinds = {Role.THEORY: "theory", Role.INDEX: "numbering", Role.OUTCOME: "outcomes with no counts", Role.SUMMARY: "totals"}
+    kinds = {
+        Role.THEORY: "theory",
+        Role.INDEX: "numbering",
+        Role.OUTCOME: "outcomes with no counts",
+        Role.SUMMARY: "totals",
+    }
     found: dict[str, list[str]] = {}
     for claim in [*account.set_aside, *account.ledger.claims]:
         if claim.role != Role.TEXT and claim.cells.is_value.any():

@@ -1,6 +1,7 @@
 """Which dice some values come from, by common use. Only their range counts, never the shape of their counts."""
 
 import re
+from bisect import bisect_left, bisect_right
 from contextlib import suppress
 from functools import cache
 
@@ -71,8 +72,11 @@ class Spread:
             self.counts: Floats | Ints = times
         else:
             self.values, self.counts = values[counts > 0], counts[counts > 0]
-        self.n = int(self.counts.sum())
-        self.low, self.high = (int(self.values.min()), int(self.values.max())) if self.n else (0, 0)
+        order = np.argsort(self.values)
+        self._rising: list[float] = self.values[order].tolist()
+        self._below: list[int] = [0, *np.cumsum(self.counts[order]).astype(np.int64).tolist()]
+        self.n = self._below[-1]
+        self.low, self.high = (int(self._rising[0]), int(self._rising[-1])) if self.n else (0, 0)
 
     @staticmethod
     def of_all(parts: "list[Spread]") -> "Spread":
@@ -81,7 +85,7 @@ class Spread:
         )
 
     def outside(self, low: int, high: int) -> int:
-        return int(self.counts[(self.values < low) | (self.values > high)].sum())
+        return self.n - self._below[bisect_right(self._rising, high)] + self._below[bisect_left(self._rising, low)]
 
     def nearly_within(self, low: int, high: int) -> bool:
         """All but a slip or two. Without this, one mistyped 13 would turn 2d6 into a d20."""
@@ -138,9 +142,9 @@ def dice_that_fit(spread: Spread) -> list[Dice]:
     """The common dice that all but a slip or two fit, and whose rolls might well keep to this range."""
     fitting = []
     for name, (totals, below) in _catalogue().items():
-        inside = spread.values[(spread.values >= totals[0]) & (spread.values <= totals[-1])]
-        if len(inside) and spread.nearly_within(totals[0], totals[-1]):
-            reach = below[int(inside[-1]) - totals[0] + 1] - below[int(inside[0]) - totals[0]]
+        if spread.n and spread.nearly_within(totals[0], totals[-1]):
+            inside = spread.values[(spread.values >= totals[0]) & (spread.values <= totals[-1])]
+            reach = below[int(inside.max()) - totals[0] + 1] - below[int(inside.min()) - totals[0]]
             if reach ** min(spread.n, 200) >= _TOO_UNLIKELY / 10:
                 fitting.append((spread.outside(totals[0], totals[-1]) > 0, len(totals), name))
     return [Dice.parse(name) for _, _, name in sorted(fitting, key=lambda found: found[:2])]
@@ -149,8 +153,7 @@ def dice_that_fit(spread: Spread) -> list[Dice]:
 def look_like_rolls(spread: Spread) -> bool:
     if not spread.n or spread.low == spread.high:
         return False
-    common = [dice for dice in dice_that_fit(spread) if len(dice.distribution.totals) <= 30]
-    return bool(common or dice_for_totals(spread))
+    return bool(dice_for_totals(spread)) or any(len(dice.distribution.totals) <= 30 for dice in dice_that_fit(spread))
 
 
 def dice_to_offer(spread: Spread, listed: Spread) -> list[str]:

@@ -1,6 +1,7 @@
 """Proofs that a line of numbers counts, or keeps still, as rolls do not."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -55,9 +56,8 @@ def _from_one(values: Floats) -> bool:
 
 
 def _chance_of_step(values: Floats, step: int) -> float:
-    distinct, times = np.unique(values[:5000], return_counts=True)
-    _, lower, upper = np.intersect1d(distinct + step, distinct, assume_unique=True, return_indices=True)
-    return float(times[lower] @ times[upper]) / float(times.sum()) ** 2
+    times = Counter(values[:5000].tolist())
+    return sum(own * times.get(value + step, 0) for value, own in times.items()) / times.total() ** 2
 
 
 def _beyond_luck(hits: Mask, chance: float) -> bool:

@@ -134,6 +134,9 @@ class _Side:
         self.numbered = (
             starts_run(first, _RUN) and not ((steps == -1) | ((steps < 0) & (first[1:] == first[0] + 1))).any()
         )
+        self.numbered |= (
+            len(first) == 2 * _RUN and np.count_nonzero(steps == 1) >= len(steps) - 2 and steps.sum() > _RUN
+        )
         self.varies = int(np.count_nonzero(np.abs(steps) > 1)) >= 3
         values = region[self.rows, column].numbers if _RUN * 2 <= self.height <= 100 else first[:0]
         self.each_once = len(values) > 0 and starts_run(np.sort(values), len(values))  # as a tally sorted by count has

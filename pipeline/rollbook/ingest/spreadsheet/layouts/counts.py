@@ -78,7 +78,9 @@ def sort_counts(outcomes: Outcomes, hints: Hints) -> Counts:
     for line in lines:
         if hints.keeps(line.series.cells) and line.is_countable:
             countable.append(line)
-        elif (line.values == totals).all() or (counts_up(line.values) and not line.says_count and (len(lines) < 6 or line is lines[0])):
+        elif (line.values == totals).all() or (
+            counts_up(line.values) and not line.says_count and (len(lines) < 6 or line is lines[0])
+        ):
             found.claims.append(line.claimed_as(Role.INDEX))
             found.numbering = line
         elif is_theory(line.values[known], totals[known], chances) or _lists_the_ways(line, totals):
@@ -155,9 +157,7 @@ def _without_derived(
     ):
         rivals = [base for base in bases[:_MOST_COMPARED] if not (people and (base.values == line.values).all())]
         expected = [*theory[:3], *(own * base.values.sum() for own in chances[:1] for base in rivals[:1])]
-        if line in sure or not any(
-            follows_counts(line.values, base.values, totals, expected) for base in rivals
-        ):
+        if line in sure or not any(follows_counts(line.values, base.values, totals, expected) for base in rivals):
             bases.append(line)
         else:
             found.claims.append(line.claimed_as(Role.DERIVED, FROM_COUNTS))

@@ -10,13 +10,12 @@ from rollbook.ingest.spreadsheet.audit.common_dice import (
     Spread,
     dice_for_totals,
     dice_that_fit,
-    look_like_rolls,
     share_possible,
 )
 from rollbook.ingest.spreadsheet.audit.derived import follows_rolls
 from rollbook.ingest.spreadsheet.audit.draft import Hints
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.audit.numbering import counts_again, counts_up, keeps_still, lists_each_once
+from rollbook.ingest.spreadsheet.audit.numbering import counts_again, counts_up, lists_each_once
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up_each
 from rollbook.ingest.spreadsheet.cells.grid import Floats
 from rollbook.ingest.spreadsheet.cells.series import share
@@ -35,6 +34,7 @@ from rollbook.ingest.spreadsheet.cells.words import (
 from rollbook.ingest.spreadsheet.layouts.table import SAMPLE, Column, Table
 from rollbook.ingest.spreadsheet.layouts.throws import Throw
 
+_MANY = 40  # among more lines, one that looks like rolls is rolls
 _MOST_COMPARED = 12  # lines that another may have been worked out from
 
 
@@ -107,12 +107,14 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
     for column in sorted(
         free,
         key=lambda c: (
-            not look_like_rolls(c.spread),
+            not c.looks_like_rolls,
             not is_named_as_rolls(c),
-            keeps_still(c.sample),
+            c.keeps_still,
             c.spread.high > 20,
         ),
     ):
+        if len(free) > _MANY and column.looks_like_rolls and bases:
+            continue
         line = column.series.values
         # Two students may well hand in the same rolls.
         rivals = [
@@ -121,7 +123,7 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
         reasons = (follows_rolls(line, base.results, [face.values for face in base.faces]) for base in rivals)
         if not hints.keeps(column.cells) and (reason := next(filter(None, reasons), None)):
             proved[column] = column.claimed_as(Role.DERIVED, reason)
-        elif len(bases) < (_MOST_COMPARED if len(free) < 40 else 1):
+        elif len(bases) < _MOST_COMPARED:
             bases.append(Throw.of_totals(column).draft)
     rest = [column for column in free if column not in proved]
     for column in reversed(rest[-4:] if len(rest) > 2 or throws else []):
@@ -157,7 +159,7 @@ def _rolls_among(free: list[Column], hints: Hints) -> list[Column]:
     longest = max(column.filled for column in free)
     unheaded = len(free) > 2 and not any(column.heading for column in free)
     full = [c for c in free if unheaded or c.filled * 4 > longest or (c.heading and are_people([c.heading]))]
-    varied = [column for column in full if not keeps_still(column.sample)] or full
+    varied = [column for column in full if not column.keeps_still] or full
     likely = [c for c in varied if _fits(c, hints) or is_named_as_rolls(c) or hints.keeps(c.cells)] or varied
     # One that is headed as something else must be possible for the same dice to come back in, and is then asked about.
     likely = [
@@ -179,12 +181,12 @@ def _rolls_among(free: list[Column], hints: Hints) -> list[Column]:
 
 
 def _numbers_games(column: Column) -> bool:
-    return column.sample[0] in (0, 1) and keeps_still(column.sample) and not are_people([column.heading])
+    return column.sample[0] in (0, 1) and column.keeps_still and not are_people([column.heading])
 
 
 def _fits(column: Column, hints: Hints) -> bool:
     if not (hints.dice and hints.dice_from_flag):
-        return look_like_rolls(column.spread) or (
+        return column.looks_like_rolls or (
             column.spread.n > 0 and _suits(column, hints.usual_dice or hints.dice)
         )
     return _suits(column, hints.dice)

@@ -15,7 +15,6 @@ from rollbook.ingest.spreadsheet.audit.common_dice import (
 )
 from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.audit.numbering import keeps_still
 from rollbook.ingest.spreadsheet.audit.theory import THEORY, lists_every_throw
 from rollbook.ingest.spreadsheet.cells.grid import Cells
 from rollbook.ingest.spreadsheet.cells.series import share
@@ -56,7 +55,12 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
     hints = hints if hints.layout in LISTS else replace(hints, layout=None)
     table = without_margins(make_table(block, across=runs_across(block)), hints)
     proposals = lists_in_cells(table, hints) or row_each(table, hints)
-    nameless = bool(proposals) and len(proposals[0].drafts) > 1 and not proposals[0].drafts[0].label and proposals[0].drafts[0].size < 10
+    nameless = (
+        bool(proposals)
+        and len(proposals[0].drafts) > 1
+        and not proposals[0].drafts[0].label
+        and proposals[0].drafts[0].size < 10
+    )
     if not proposals or (not hints.layout and (nameless or _could_be_faces(proposals[0].drafts, table))):
         counting = numberings(table, hints)
         throws = find_throws([column for column in table.columns if column not in counting], hints)
@@ -74,7 +78,11 @@ def _could_be_faces(drafts: list[Draft], table: Table) -> bool:
 
 
 def _finished(proposal: Proposal, table: Table, hints: Hints) -> Proposal:
-    drafts = [draft.noting(*table.notices) for draft in proposal.drafts if draft.size or _is_unsaved(draft)]
+    drafts = [
+        draft.noting(*table.notices)
+        for draft in proposal.drafts
+        if len(draft.series[0]) and (draft.size or _is_unsaved(draft))
+    ]
     options = {**proposal.options, **({"layout": hints.layout} if hints.layout else {})}
     return replace(proposal, options=options, drafts=drafts, claims=[*table.claims, *proposal.claims])
 
@@ -221,7 +229,7 @@ def _one_list(lines: Lines, throw: Throw, hints: Hints) -> Proposal:
         drafts = [replace(draft, doubt="their heading suggests something else") for draft in drafts]
     named = bool(throw.faces) or is_named_as_rolls(throw.columns[0])
     few = sum(draft.size for draft in drafts) < _FEWEST_SURE_ROLLS and not (named and lines.numbering)
-    if few or not (named or look_like_rolls(throw.columns[0].spread) or hints.keeps(throw.columns[0].cells)):
+    if few or not (named or throw.columns[0].looks_like_rolls or hints.keeps(throw.columns[0].cells)):
         drafts = [replace(draft, slight=True) for draft in drafts]
     if len(throw.face_columns) < 2 or throw.proved or hints.dice:
         return Proposal("A list of rolls", {"layout": "rolls"}, drafts, claims, support=_support(throw))
@@ -256,7 +264,7 @@ def _column_each(lines: Lines, hints: Hints) -> Proposal:
     drafts = []
     for throw, name, doubt in zip(throws, names, doubts, strict=True):
         still = (
-            keeps_still(throw.columns[0].sample)
+            throw.columns[0].keeps_still
             and len(throw.columns[0].sample) >= 8
             and not (people and are_people([name]))
         )
@@ -266,7 +274,7 @@ def _column_each(lines: Lines, hints: Hints) -> Proposal:
         )
     pooled = Spread.of_all([throw.columns[-1].spread for throw in throws])
     sure = any(
-        throw.faces or is_named_as_rolls(throw.columns[0]) or look_like_rolls(throw.columns[0].spread)
+        throw.faces or is_named_as_rolls(throw.columns[0]) or throw.columns[0].looks_like_rolls
         for throw in throws
     )
     if (pooled.n < _FEWEST_SURE_ROLLS and not throws[0].faces) or not (sure or look_like_rolls(pooled)):
@@ -308,4 +316,4 @@ def _are_facts(lines: Lines, hints: Hints) -> bool:
         return False
     headed = bool(lines.throws[0].faces) or all((ROLL | DIE)(column.heading) for column in columns)
     short = all(len(tokens(label)) <= 3 for label in labels)
-    return not headed and not (len(labels) >= 8 and short and look_like_rolls(columns[0].spread))
+    return not headed and not (len(labels) >= 8 and short and columns[0].looks_like_rolls)

@@ -112,7 +112,9 @@ def find_outcomes(block: Cells, hints: Hints) -> list[Outcomes]:
     found = []
     for turned, cells in enumerate((block, block.transposed)):
         header = cells[: cells.first_row_of_values][-3:, :50]
-        counted = any(map(says_count, header[header.is_word].texts()))
+        counted = share(np.array([says_count(text) for text in header[header.is_word].texts()])) > (
+            0.2 if turned else 0
+        )
         if cells.width > 100_000 or (len(cells) > _LONGEST and not counted):
             continue
         filled = np.flatnonzero(per_column(cells.is_filled) > 1).tolist()
@@ -153,9 +155,7 @@ def _in_line(cells: Cells, column: int, *, counted: bool) -> Outcomes | None:
     if in_order:
         shown = (
             (len(rows) >= 8 and (steps > 0).all())
-            or (found.is_complete and len(rows) >= 6)
-            or counted
-            or (few_lines and (len(rows) > 4 or found.is_complete))
+            or (found.is_complete and len(rows) >= 6) or (counted and (few_lines or len(rows) > 3)) or (few_lines and (len(rows) > 4 or found.is_complete))
         )
     else:
         shown = (found.is_complete and (few_lines or len(rows) >= 10)) or (counted and found.support > 1)

@@ -6,8 +6,9 @@ from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP
 from rollbook.ingest.spreadsheet.audit.theory import THEORY, is_table_of_throws
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Ints
-from rollbook.ingest.spreadsheet.cells.series import Series, as_counts, is_whole, share
+from rollbook.ingest.spreadsheet.cells.grid import Cells, Ints
+from rollbook.ingest.spreadsheet.cells.series import as_counts, as_numbers, is_whole, share
+from rollbook.ingest.spreadsheet.cells.text import Kind, is_slip
 from rollbook.ingest.spreadsheet.cells.words import DIE, GROUP, ROLL, STUDENT
 from rollbook.ingest.spreadsheet.layouts.table import titles_of
 
@@ -35,7 +36,7 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
         return []
     titles = titles_of(block[: top + 1]) + titles_of(block[top + 1 :, :side])
     edges = np.repeat(block.at[rows, side], len(columns)), np.tile(block.at[top, columns], len(rows))
-    faces = tuple(Series(cells, cells.numbers) for cells in map(block.grid.cells_at, edges))
+    faces = tuple(as_numbers(cells) for cells in map(block.grid.cells_at, edges))
     table = np.nan_to_num(table, posinf=0)
     margins = [(block[rows, at], table.sum(axis=1)) for at in range(columns[-1] + 1, block.width)]
     margins += [(block[at, columns], table.sum(axis=0)) for at in range(rows[-1] + 1, len(block))]
@@ -55,19 +56,20 @@ def _theory(cells: Cells) -> Proposal:
 
 def _find_rulers(block: Cells) -> tuple[int, int, Ints, Ints] | None:
     """The row and the column that count 1, 2, 3, ..., and the rows and columns that they head."""
-    numbers = block.numbers
     top = block.first_row_of_values
     side = int(block.is_value[top + 1 :].any(axis=0).argmax()) if top + 1 < len(block) else block.width
     if side + 1 >= block.width:
         return None
-    columns = side + 1 + _counting(numbers[top, side + 1 :])
-    rows = top + 1 + _counting(numbers[top + 1 :, side])
+    columns = side + 1 + _counting(block[top, side + 1 :])
+    rows = top + 1 + _counting(block[top + 1 :, side])
     return (top, side, rows, columns) if min(len(rows), len(columns)) >= 3 else None
 
 
-def _counting(line: Floats) -> Ints:
-    places = np.flatnonzero(~np.isnan(line))
-    counting = line[places] == np.arange(1, len(places) + 1)
+def _counting(line: Cells) -> Ints:
+    """One slip does not end the count; it becomes a bad cell."""
+    slips = np.array([is_slip(text) for text in line.texts()], bool) & ~is_whole(line.numbers)
+    places = np.flatnonzero(line.is_a(Kind.NUMBER) | slips)
+    counting = (line.numbers[places] == np.arange(1, len(places) + 1)) | (slips[places] & (slips.sum() == 1))
     return places[: len(places) if counting.all() else counting.argmin()]
 
 

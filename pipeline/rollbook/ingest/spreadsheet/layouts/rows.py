@@ -36,17 +36,24 @@ def as_grid(lines: Lines, order: str | None) -> Proposal:
 
 def row_each(table: Table, hints: Hints) -> list[Proposal]:
     """A name, and then `Roll 1`, `Roll 2`, ... The headings pick the columns, since a few rows prove little."""
-    numbered = [column for column in table.columns if (re.search("[0-9]|^$", column.heading) or COLOUR(column.heading)) and _holds_rolls(column)]
+    numbered = [
+        column
+        for column in table.columns
+        if (re.search("[0-9]|^$", column.heading) or COLOUR(column.heading)) and _holds_rolls(column)
+    ]
     usual = Counter(stem(column.heading) for column in numbered).most_common(1)
     family = [column for column in numbered if stem(column.heading) == usual[0][0]]
-    if table.across or len(family) < 3 or hints.layout not in (None, "columns") or hints.order:
+    if table.across or not table.body.at.size or len(family) < 3 or hints.layout not in (None, "columns") or hints.order:
         return []
-    others = [column for column in table.columns if column not in set(family)] if len(table.columns) < 5000 else []
+    first, last = table.columns.index(family[0]), table.columns.index(family[-1])
+    between = table.columns[first : last + 1]  # in a table of few rows, a slip makes a column of words
+    family = [column for column in between if column.filled and stem(column.heading) == usual[0][0]]
+    others = [*table.columns[:first], *table.columns[last + 1 :]]
     naming = name_columns(others)
     dated = any(share(column.cells.is_a(Kind.DATE)) > 0.9 for column in others)
     if not naming and not (dated and ROLL(family[0].heading)):
         return []
-    if DIE(family[0].heading) or not all(column.holds_whole_numbers for column in family[:3]):
+    if DIE(family[0].heading) or not any(column.holds_whole_numbers for column in family[:3]):
         throws = [throw for throw in find_throws(family, hints) if not throw.total]
         if len(throws) < 3 or len({(len(throw.faces), stem(throw.heading)) for throw in throws}) > 1:
             return []

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.audit.common_dice import Spread
+from rollbook.ingest.spreadsheet.audit.common_dice import Spread, look_like_rolls
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.audit.numbering import counts_up
+from rollbook.ingest.spreadsheet.audit.numbering import counts_up, keeps_still
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, any_in_row, per_column
 from rollbook.ingest.spreadsheet.cells.series import Series, as_numbers, is_whole, starts_run
 from rollbook.ingest.spreadsheet.cells.text import Kind, is_slip
@@ -40,6 +40,14 @@ class Column:
     @cached_property
     def spread(self) -> Spread:
         return Spread(self.sample)
+
+    @cached_property
+    def looks_like_rolls(self) -> bool:
+        return look_like_rolls(self.spread)
+
+    @cached_property
+    def keeps_still(self) -> bool:
+        return keeps_still(self.sample)
 
     @cached_property
     def filled(self) -> int:
@@ -96,13 +104,17 @@ def runs_across(block: Cells) -> bool:
     if block.width > WIDEST_TABLE and height < width / 100:
         return True
     top = _top_of_body(block[:, :200])
-    header, first = block[:top, :200], block[top:, :2]
+    header, first = block[:top, :200], block[top : top + 50, :6]
+    named = np.flatnonzero(per_column(first.is_word) * 2 > len(first))
+    named = named[[not is_slip(first[0, at].text) for at in named]] if len(named) else named
+    if len(named) and len(first) > 1 and first.is_value[:, : named[-1]].any():
+        return False  # numbers before the names are no part of a row's list
     headings = [text for text in headings_of(header)[0][1:] if text]
-    labels = first[first.is_word][:50].texts()
+    labels = first[:, named[-1]].texts() if len(named) else []
     if top and np.count_nonzero(header.is_value) < 3 and len(headings) >= min(width, 200) / 2:
         of_one_throw = len(labels) > 1 and all(map(DIE | TOTAL, labels)) and len(set(labels)) == len(labels)
         return bool(of_one_throw and width > height and len(set(map(stem, headings))) == 1)
-    numbered_down = counts_up(first[:SAMPLE, 0].numbers[first[:SAMPLE, 0].is_a(Kind.NUMBER)])
+    numbered_down = counts_up(first[:, 0].numbers[first[:, 0].is_a(Kind.NUMBER)])
     if top and header.is_value.any():
         return bool(not numbered_down and len(set(labels)) * 2 > len(labels) and (labels or width > height))
     return bool(width > height and not (numbered_down and height > 4) and (width > 4 or len(labels) == height))

@@ -56,7 +56,11 @@ def _proposal(outcomes: Outcomes, hints: Hints) -> Proposal | None:
         role = Role.THEORY if outcomes.faces else Role.OUTCOME
         listing = [Claim(role, outcomes.cells[outcomes.rows, column]) for column in outcomes.columns]
         proved = is_empty and outcomes.columns and len(groups) == 1
-        return Proposal("Theory", options, [], [*claims, *listing], support=7 if outcomes.faces else 1 + counts.evidence) if proved else None
+        return (
+            Proposal("Theory", options, [], [*claims, *listing], support=7 if outcomes.faces else 1 + counts.evidence)
+            if proved
+            else None
+        )
     support = _support(outcomes, lines, counts)
     if not hints.insist and (support < -1 or (support < 1 and (len(groups) > 1 or len(outcomes.rows) < 4))):
         return None
@@ -77,7 +81,8 @@ def _support(outcomes: Outcomes, lines: list[Line], counts: Counts) -> int:
         return 6 if outcomes.faces else 0
     listed, support = outcomes.values[np.isfinite(outcomes.values)], outcomes.support
     marked = any(line.series.cells.is_a(Kind.MARKS).any() or _is_fractions(line) for line in lines[:5])
-    counted = any(line.says_count and (says_count(line.heading) or not NAMES_A_RESULT(line.heading)) for line in lines)
+    worded = [line.says_count and (says_count(line.heading) or not NAMES_A_RESULT(line.heading)) for line in lines]
+    counted = sum(worded) * 3 >= len(lines) and not lines[0].of_student
     like_a_numbering = not outcomes.is_complete and (listed.min() == 1 or (listed.min() > 8 and support < 1))
     if like_a_numbering and listed.max() > 20 and share(np.diff(listed) == 1) > 0.9:
         return 1 if counted and (support >= 0 or listed.max() <= 30) else -2
