@@ -1,5 +1,7 @@
 """Jobs in real worker processes."""
 
+import http.client
+import io
 import json
 import os
 import time
@@ -8,9 +10,13 @@ from functools import partial
 
 import psutil
 import pytest
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
+from rollbook import Rollbook
 from rollbook.lesson.refusals import TooManyError
 from rollbook.web import jobs
+from tests.web.running import Server
 
 
 @pytest.fixture
@@ -68,3 +74,19 @@ def test_closing_the_server_ends_a_running_job(pool):
         pool.close()
         assert not psutil.pid_exists(worker)
         assert "stopped" in json.loads(list(response.response)[-1])["error"]
+
+
+def test_a_real_server_ends_the_job_of_a_browser_that_has_left(sqlite_db):
+    with Rollbook(sqlite_db) as book:
+        code = book.create_class("7B").code
+    with Server(sqlite_db) as server:
+        headers = {"Authorization": f"Bearer {server.join(code, 'Ann')}"}
+        boundary, body = encode_multipart({"file": FileStorage(io.BytesIO(b"Roll: 3 + 4 = 7\n" * 300_000), "log.csv")})
+        headers["Content-Type"] = f"multipart/form-data; boundary={boundary}"
+        connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        connection.request("POST", "/api/upload", body, headers)
+        with closing(connection), connection.getresponse() as answer:
+            next(line for line in answer if b"Waiting for a turn" not in line)
+            children = psutil.Process(server.process.pid).children()
+            (worker,) = [child for child in children if "resource_tracker" not in " ".join(child.cmdline())]
+        worker.wait(25)  # a worker that finishes its job lives on

@@ -65,6 +65,7 @@ def serve(
                 channel_timeout=IDLE_SECONDS,
                 cleanup_interval=IDLE_SECONDS // 3,
                 asyncore_use_poll=True,
+                channel_request_lookahead=1,  # else a browser that has left goes unnoticed, and its job runs on
                 max_request_body_size=forms.LARGEST_TEACHER_UPLOAD,
                 clear_untrusted_proxy_headers=False,  # nothing reads them
                 ident="Rollbook",
