@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-BENCHMARKS = ["imports", "reports", "growth", "verdicts", "screening", "load"]
+BENCHMARKS = ["imports", "reports", "growth", "verdicts", "screening", "load", "waiting"]
 
 
 def main() -> None:

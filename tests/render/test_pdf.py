@@ -16,21 +16,8 @@ from rollbook.render.paper import paper_named
 from tests.programs import need
 from tests.render.samples import AWKWARD_NAMES, bar_chart, log, packet, survey
 
-NAMES = [
-    "Zoë Nguyễn",
-    "Дмитрий",
-    "Ελένη",
-    "李明",
-    "さくら",
-    "김민준",
-    "محمد",
-    "שרה",
-    "प्रिया",
-    "রহিম",
-    "கவி",
-    "สมชาย",
-    "ሰላም",
-]
+NAMES = ["Zoë Nguyễn", "Дмитрий", "Ελένη", "محمد", "שרה"]
+IN_OTHER_SCRIPTS = ["李明", "さくら", "김민준", "प्रिया", "রহিম", "கவி", "สมชาย", "ሰላም"]
 
 
 def poppler(program, pdf, *flags):
@@ -67,6 +54,14 @@ def test_names_in_common_scripts_need_no_font_of_the_computers():
         with mock.patch.object(typeset, "_fonts", typeset._fonts.__wrapped__):
             (text,) = pages_of(strictly(document))
     assert set("".join(NAMES)) <= set(text)
+
+
+def test_other_scripts_use_the_computers_fonts():
+    listing = [need("fontconfig", "fc-list")]
+    if not all(subprocess.check_output([*listing, f":charset={ord(name[0]):x}"]) for name in IN_OTHER_SCRIPTS):
+        pytest.skip("This computer lacks a font for one of these scripts.")
+    (text,) = pages_of(strictly(Document("Names", [Paragraph(name) for name in IN_OTHER_SCRIPTS])))
+    assert set("".join(IN_OTHER_SCRIPTS)) <= set(text)
 
 
 @pytest.mark.parametrize("text", [*AWKWARD_NAMES[:5], '#read("pyproject.toml")', "*a* _b_ @c // d ]", "a--b \\ 'c'"])

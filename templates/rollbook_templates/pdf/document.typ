@@ -10,17 +10,15 @@
 #let shades = (none, rgb("#c9dff5"), rgb("#fbdcc0"))
 #let pencil = rgb("#9aa2ab")
 
-#let scripts = (
-  "Arabic", "Hebrew", "Devanagari", "Bengali", "Gurmukhi", "Gujarati", "Oriya", "Tamil", "Telugu", "Kannada",
-  "Malayalam", "Sinhala", "Thai", "Lao", "Khmer", "Myanmar", "Ethiopic", "Armenian", "Georgian",
-).map(script => "Noto Sans " + script)
-#let sans = ("Noto Sans", "DejaVu Sans", ..scripts, "Noto Sans CJK SC", "Noto Emoji")
+// Both come with Rollbook, so pages break alike on every computer. Typst finds other scripts among its fonts.
+#let sans = ("DejaVu Sans",)
 #let serif = ("Libertinus Serif", ..sans)
 
 // Widths of columns are given in ems of these sizes, for a line of 174 mm.
 #let line-width = 174mm
 #let table-size = 8.5pt
 #let data-size = 6.8pt
+#let narrowed = 0.88  // DejaVu Sans is wider than the widths allow for
 
 #set document(title: about.title, author: if about.author == "" { () } else { about.author })
 #set page(
@@ -32,19 +30,19 @@
 #set par(leading: 0.56em, spacing: 0.92em)
 #set list(indent: 0.4em, spacing: 0.66em)
 #set enum(indent: 0.2em, spacing: 0.66em)
-#show title: set text(font: sans, size: 18pt, weight: "bold")
+#show title: set text(font: sans, size: 16pt, weight: "bold")
 #show heading: set text(font: sans, weight: "bold")
-#show heading.where(level: 1): set text(size: 12pt, fill: accent)
+#show heading.where(level: 1): set text(size: 11pt, fill: accent)
 #show heading.where(level: 1): set block(above: 14pt, below: 7pt)
-#show heading.where(level: 2): set text(size: 10pt)
+#show heading.where(level: 2): set text(size: 9.3pt)
 #show heading.where(level: 2): set block(above: 12pt, below: 6.5pt)
 
-#let small(body) = text(font: sans, size: 8pt, fill: muted, body)
+#let small(body) = text(font: sans, size: 7.5pt, fill: muted, body)
 #let bold(body) = text(weight: "bold", body)
 
 #let captioned(it, body, tall: false) = block(above: 12pt, below: 12pt, width: 100%, breakable: tall, {
   if it.label != "" or it.caption != "" {
-    block(sticky: true, below: 6pt, text(font: sans, size: 8.8pt, par({
+    block(sticky: true, below: 6pt, text(font: sans, size: 8.2pt, par({
       if it.label != "" { text(fill: accent, bold(it.label + ". ")) }
       it.caption
     })))
@@ -94,8 +92,8 @@
     table.cell(align: side(at) + bottom, stroke: (bottom: 0.5pt + ink), bold(words))
   }
   let rules(_, y) = (top: if y == 0 { 0.9pt + ink } else { 0.4pt + faint }, bottom: if y == last { 0.9pt + ink })
-  text(font: sans, size: table-size * it.scale, table(
-    columns: it.widths.map(width => width * 1em),
+  text(font: sans, size: table-size * narrowed * it.scale, table(
+    columns: it.widths.map(width => width * table-size * it.scale),
     align: range(it.widths.len()).map(at => side(at) + horizon),
     inset: range(it.widths.len()).map(at => (
       left: if at > 0 and side(at) == left and side(at - 1) == right { 0.9em } else { 0.5em },
@@ -110,10 +108,10 @@
 })
 
 #let strips(it) = captioned(it, tall: it.strips.len() > it.across, {
-  set text(font: sans, size: data-size)
+  set text(font: sans, size: data-size * narrowed)
   set par(leading: 0.46em)
   let strip(cells) = table(
-    columns: it.widths.map(width => width * 1em),
+    columns: it.widths.map(width => width * data-size),
     align: right,
     inset: (_, y) => (x: 0.2em, top: if y == 1 { 0.5em } else { 0.23em }, bottom: if y == 0 { 0.4em } else { 0.23em }),
     stroke: none,
@@ -122,7 +120,7 @@
     ..cells,
   )
   for side-by-side in it.strips.chunks(it.across) {
-    block(breakable: false, below: 1.5em, stack(dir: ltr, spacing: it.gap * 1em, ..side-by-side.map(strip)))
+    block(breakable: false, below: 1.5em, stack(dir: ltr, spacing: it.gap * data-size, ..side-by-side.map(strip)))
   }
 })
 
@@ -155,7 +153,7 @@
   counter(page).update(1)
   block(width: 100%, stroke: (bottom: 1.2pt + accent), inset: (bottom: 8pt), below: 12pt, {
     title(it.title)
-    if byline != "" { block(above: 9pt, par(text(font: sans, size: 9.5pt, fill: muted, byline))) }
+    if byline != "" { block(above: 9pt, par(text(font: sans, size: 8.8pt, fill: muted, byline))) }
   })
   for each in it.blocks { place-block(each) }
 }

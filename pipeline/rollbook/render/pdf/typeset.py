@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,6 @@ from rollbook.render.templating import mistakes_in, source
 from rollbook.render.values import introductions, on_page, pair_starts, printable
 
 TEMPLATE = "pdf/document.typ"
-FONT_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")  # Noto Sans, for the scripts that Typst's own fonts lack
 LARGE_PDF, FILES_REMEMBERED = 1_000_000, 11
 STATISTIC = re.compile(r"(?:\bp|χ²) [=≤<>] \d")
 
@@ -49,9 +47,8 @@ def typeset(parts: Iterable[bytes], title: str, author: str, templates: Path | N
 
 @cache
 def _fonts() -> typst.Fonts:
-    """The template names only fonts that come with Rollbook. The computer's own serve for rare scripts."""
-    folders = [*(str(files(package)) for package in FONT_PACKAGES), str(Path(mpl.get_data_path(), "fonts", "ttf"))]
-    return typst.Fonts(font_paths=folders)
+    """matplotlib's DejaVu Sans, beside Typst's own fonts and the computer's."""
+    return typst.Fonts(font_paths=[str(Path(mpl.get_data_path(), "fonts", "ttf"))])
 
 
 def _blocks(blocks: Sequence[Block]) -> Iterator[dict[str, Any]]:

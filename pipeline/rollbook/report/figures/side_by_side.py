@@ -83,7 +83,7 @@ def side_by_side(analysis: SessionAnalysis, level: Level = "standard", *, beside
     return Table(
         list(compress(columns, kept)),
         [replace(row, cells=list(compress(row.cells, kept))) for row in rows],
-        f"{counted(n, 'roll')} against theory.",
+        f"Theory beside the {counted(n, 'roll')}.",
         key="figure3",
         note=note,
         beside=beside and bool(left_out),
