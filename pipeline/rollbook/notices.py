@@ -18,7 +18,8 @@ WORDING = {
     "other-experiment": "{cells} was read as sums of dice, as asked, but it looks like {experiment}.",
     "pasted-twice": "The {rolls} rolls from {cells} appear again from {again}. "
     "All were counted; delete the copy if they were pasted twice.",
-    "picked-rolls": '"{heading}" seems to hold only some of the rolls. Such a choice looks unfair even if the dice are fair.',
+    "picked-rolls": '"{heading}" seems to hold only some of the rolls. '
+    "Such a choice looks unfair even if the dice are fair.",
     "random": "These rolls come from a formula such as RANDBETWEEN, so they change at each edit. "
     "The saved ones were read. To keep them, copy them and paste as values.",
     "sorted": "These rolls are sorted, so the order in which they were rolled is unknown.",

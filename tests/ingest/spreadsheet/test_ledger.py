@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 from collections import Counter
 from contextlib import suppress
 
@@ -17,11 +18,14 @@ from tests.ingest.spreadsheet.random_logs import LAYOUTS as MAKERS
 from tests.ingest.spreadsheet.random_logs import Maker
 from tests.ingest.spreadsheet.sheets import asked, beside, read, turned, write
 
-FAMILIES = [own for own in [*vars(words).values(), *words.EXPERIMENTS.values()] if isinstance(own, words.Words)]
+MODULES = [module for name, module in sys.modules.items() if name.startswith("rollbook.ingest.spreadsheet")]
+FAMILIES = [own for module in MODULES for own in vars(module).values() if isinstance(own, words.Words)]
+FAMILIES += words.EXPERIMENTS.values()
 KNOWN_WORDS = sorted({word for family in FAMILIES for word in family.members})
 ODD_CELLS = [
     "Roll", "Die 1", "Die 2", "Total", "Count", "Name", "Name:", "Dice: 2d6", "Ann", "# note", "Expected", "10+", "3,4",
-    "8/100", "|||", "4-Mar", "2024-01-02", 2.5, 1e30, -1, "1 2 3 4 5 6 7 8", "d20", "Sum of 7", "x", "12%", "Rolls:", "1O",
+    "8/100", "|||", "4-Mar", "2024-01-02", 2.5, 1e30, -1, "1 2 3 4 5 6 7 8", "d20", "Sum of 7", "x", "12%", "Rolls:",
+    "1O",
 ]  # fmt: skip
 PROVED = [Role.INDEX, Role.DERIVED, Role.SUMMARY, Role.THEORY]
 
@@ -38,7 +42,9 @@ def any_cells(rng):
         lambda: [rng.choice(["Ann", "Bob", None]) for _ in range(height)],
         lambda: [None] * height,
     ]
-    lines = [[rng.choice([*ODD_CELLS, rng.choice(KNOWN_WORDS)]), *rng.choice(kinds)()] for _ in range(rng.randint(1, 6))]
+    lines = [
+        [rng.choice([*ODD_CELLS, rng.choice(KNOWN_WORDS)]), *rng.choice(kinds)()] for _ in range(rng.randint(1, 6))
+    ]
     for _ in range(rng.choice([0, 0, 1, 3, 10])):
         rng.choice(lines)[rng.randrange(height + 1)] = rng.choice([*ODD_CELLS, None, None, rng.randint(0, 14)])
     rows = turned(lines)[rng.random() < 0.3 :]
@@ -49,7 +55,9 @@ def any_cells(rng):
 def check_every_number(seed):
     rng = random.Random(seed)
     path = write(any_cells(rng))
-    flags = rng.choice([{}, {}, {}, {"dice": rng.choice(["d6", "2d6"])}, {"layout": rng.choice(LAYOUTS)}, {"skip_bad": True}])
+    flags = rng.choice(
+        [{}, {}, {}, {"dice": rng.choice(["d6", "2d6"])}, {"layout": rng.choice(LAYOUTS)}, {"skip_bad": True}]
+    )
     try:
         reading = read(path, **flags)
     except ChoiceNeededError:
@@ -64,7 +72,9 @@ def check_every_number(seed):
     assert not (roles == Role.UNEXPLAINED).any()
     said = "; ".join(part for description in reading.descriptions for part in description.left_out)
     places = ",".join(re.findall(r"(?:^|; )([A-Z]+[0-9]+(?::[A-Z]+[0-9]+)?)", said))
-    assert selected(sheet.grid, parse_selection(places))[(roles == Role.OTHER) & cells.is_value].all() or " more" in said
+    assert (
+        selected(sheet.grid, parse_selection(places))[(roles == Role.OTHER) & cells.is_value].all() or " more" in said
+    )
     if not flags and all(found.layout in ("rolls", "columns", "grid") for found in reading.descriptions):
         check_rolls_are_their_cells(reading, cells[roles == Role.ROLL])
     return "read"
@@ -72,7 +82,9 @@ def check_every_number(seed):
 
 def check_rolls_are_their_cells(reading, cells):
     """Where each roll is one plain number, the sessions hold exactly the cells that are marked as rolls."""
-    plain = all(s.dice.count == 1 or s.rolls.faces is None for s in reading.sessions) and not np.isnan(cells.numbers).any()
+    plain = (
+        all(s.dice.count == 1 or s.rolls.faces is None for s in reading.sessions) and not np.isnan(cells.numbers).any()
+    )
     if plain and 0 not in cells.numbers:
         assert pooled(reading) == Counter(cells.numbers.tolist())
 
@@ -103,7 +115,12 @@ def class_tally(seed):
     tallies = [Counter(maker.totals(100)) for _ in names]
     outcomes = range(maker.count, maker.count * maker.sides + 1)
     rows = [["Sum", *names], *([total, *(own[total] for own in tallies)] for total in outcomes)]
-    return maker.rng, names, turned(rows) if maker.maybe() else rows, [(f"{maker.count}d{maker.sides}", own) for own in tallies]
+    return (
+        maker.rng,
+        names,
+        turned(rows) if maker.maybe() else rows,
+        [(f"{maker.count}d{maker.sides}", own) for own in tallies],
+    )
 
 
 def check_renaming(seed):
@@ -113,7 +130,10 @@ def check_renaming(seed):
     else:
         rng, names, rows, before = class_tally(seed)
     chosen = rng.sample(names, rng.choice([1, 1, 2]))
-    new = {name: rng.choice(["{}", "Zoe {}", "{} Lee"]).format(word.title()) for name, word in zip(chosen, rng.sample(KNOWN_WORDS, 2), strict=False)}
+    new = {
+        name: rng.choice(["{}", "Zoe {}", "{} Lee"]).format(word.title())
+        for name, word in zip(chosen, rng.sample(KNOWN_WORDS, 2), strict=False)
+    }
     with suppress(ChoiceNeededError):
         after = read([[new.get(cell, cell) for cell in row] for row in rows])
         assert [counts for _, counts in sessions_of(after)] == [counts for _, counts in before], new
@@ -150,7 +170,9 @@ def check_slip(seed):
     row, column = rng.choice([(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell is not None])
     row, column = (min(row, rng.randrange(2)), 0) if rng.random() < 0.1 else (row, column)
     old = rows[row][column]
-    rows[row][column] = rng.choice([f"{old}o", f"{old}?", "l0", "#REF!", f"{old}.5"] if isinstance(old, int) else [f"{old}x"])
+    rows[row][column] = rng.choice(
+        [f"{old}o", f"{old}?", "l0", "#REF!", f"{old}.5"] if isinstance(old, int) else [f"{old}x"]
+    )
     with suppress(ChoiceNeededError, DataError):
         after = read(rows)
         renamed = not isinstance(old, int)  # a mistyped name is a new student

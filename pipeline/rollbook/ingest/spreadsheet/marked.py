@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from rollbook.ingest.own_files.read_export import is_export
 from rollbook.ingest.spreadsheet.account import account_for
-from rollbook.ingest.spreadsheet.audit.ledger import Role
-from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.audit import Role
+from rollbook.ingest.spreadsheet.cells import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.workbooks.faults import UnreadableError

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollbook.ingest.spreadsheet.cells.grid import Ints
+from rollbook.ingest.spreadsheet.cells import Ints
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.marked import MarkedSheet, Role, marked_sheets
 from rollbook.ingest.spreadsheet.options import ReadOptions, column_letters, parse_range

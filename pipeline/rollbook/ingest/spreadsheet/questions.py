@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 from rollbook.errors import Choice, Problem
 from rollbook.ingest.spreadsheet.account import Account
+from rollbook.ingest.spreadsheet.audit import Claim, Role
 from rollbook.ingest.spreadsheet.audit.checks import MEND_FORMULAS
 from rollbook.ingest.spreadsheet.audit.dice_choice import choices_of_dice, spread_of
-from rollbook.ingest.spreadsheet.audit.draft import Draft
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid, span
+from rollbook.ingest.spreadsheet.cells import Cells, Grid, Kind, span
 from rollbook.ingest.spreadsheet.cells.selection import as_selection
-from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.options import ReadOptions
 
 _MOST_NAMED = 4
@@ -73,14 +71,12 @@ def _which_layout(account: Account, answers: _Answers) -> Question | None:
 
 def _which_cells(account: Account, answers: _Answers) -> Question | None:
     doubted = [draft for draft in account.drafts if draft.doubt]
-    reasons = {draft.doubt for draft in doubted}
-    stray = [claim for claim in account.ledger.claims if claim.role == Role.UNEXPLAINED and claim.reason not in reasons]
-    lines = [*(Claim(Role.UNEXPLAINED, _cells_of(draft), draft.doubt, draft.heading) for draft in doubted), *stray]
+    lines = [claim for claim in account.ledger.claims if claim.role == Role.UNEXPLAINED]
     if not lines or not account.drafts:
         return None
     sure = [draft for draft in account.drafts if not draft.doubt]
     everything = [line.cells for line in lines]
-    if not sure and not stray and all(draft.experiment for draft in doubted):
+    if not sure and len(lines) <= len(doubted) and all(draft.experiment for draft in doubted):
         text = f"{lines[0].place} is not a log of sums: {lines[0].reason}. Rollbook cannot report on that experiment."
         return Question(everything[0].grid, text, "", [], "If these are ordinary rolls, name their dice with --dice.")
     choices = [Choice("Leave them out", answers(leave_out=everything)), Choice("Count them", answers(keep=everything))]
@@ -88,20 +84,15 @@ def _which_cells(account: Account, answers: _Answers) -> Question | None:
         for line in lines:
             rest = [other.cells for other in lines if other is not line]
             choices.append(Choice(f"Count only {_named(line)} of them", answers(keep=[line.cells], leave_out=rest)))
-    if (0 < len(sure) <= 2 and len(lines) == 1 and lines[0].cells.at.size >= 10 and not doubted[:1] == []) or (
-        len(sure) == 1 == len(lines) and lines[0].cells.at.size * 2 > sure[0].size
-    ):
-        instead = answers(keep=everything, leave_out=[_cells_of(draft) for draft in sure])
-        choices.append(Choice(f"Count them in place of {span([_cells_of(draft) for draft in sure[:1]])}", instead))
+    if len(lines) == 1 and 0 < len(sure) <= 2 and len(lines[0].cells) * 2 > len(sure[0].series[0]):
+        others = [draft.as_doubted().cells for draft in sure]
+        instead = answers(keep=everything, leave_out=others)
+        choices.append(Choice(f"Count them in place of {span(others[:1])}", instead))
     same_sheet = [line for line in lines if line.cells.grid is lines[0].cells.grid][:_MOST_NAMED]
     more = f" and {len(lines) - len(same_sheet):,} more" if len(lines) > len(same_sheet) else ""
     why = lines[0].reason or f"Rollbook cannot tell what they are beside the rolls in {account.drafts[0].range}"
     text = f"The numbers in {', '.join(map(_named, same_sheet))}{more} could be counted, but {why}."
     return Question(everything[0].grid, text, "Are they rolls?", choices)
-
-
-def _cells_of(draft: Draft) -> Cells:
-    return draft.claimed_as(Role.NONE, "")[0].cells if draft.counts is None else draft.counts.cells
 
 
 def _named(line: Claim) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from rollbook.errors import Choice, ChoiceNeededError, DataError, Problem, UsageError
 from rollbook.ingest.own_files.recognise import read_own
 from rollbook.ingest.spreadsheet.account import Account, account_for
-from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.cells import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.questions import Question, no_rolls, open_question

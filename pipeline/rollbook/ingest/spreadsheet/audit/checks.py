@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from rollbook.dice import Dice
 from rollbook.errors import MOST_PROBLEMS_SHOWN, Problem
 from rollbook.ingest.spreadsheet.audit.draft import Draft
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Mask
-from rollbook.ingest.spreadsheet.cells.series import Series, is_whole
-from rollbook.ingest.spreadsheet.cells.text import OPEN_BIN, Kind
+from rollbook.ingest.spreadsheet.cells import Cells, Floats, Kind, Mask, Series, is_whole
+from rollbook.ingest.spreadsheet.cells.text import OPEN_BIN
 from rollbook.ingest.spreadsheet.limits import check_limit
 from rollbook.notices import Notice
 from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls, describe_values

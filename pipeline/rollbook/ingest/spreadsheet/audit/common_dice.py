@@ -9,8 +9,7 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Ints
-from rollbook.ingest.spreadsheet.cells.series import share
+from rollbook.ingest.spreadsheet.cells import Floats, Ints, share
 from rollbook.ingest.spreadsheet.cells.words import NUMBER_NAMES
 
 USUAL_SIDES = (2, 3, 4, 6, 8, 10, 12, 20, 100)

@@ -7,10 +7,9 @@ import numpy as np
 from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit.common_dice import dice_that_fit
 from rollbook.ingest.spreadsheet.audit.dice_choice import choose_dice, fits, spread_of
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
+from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal, Support
 
 _SAMPLE, _SESSIONS = 2000, 30
-_PROVED = 3  # support that comes from arithmetic or from a plain word such as "Frequency"
 
 
 class Fit(IntEnum):
@@ -26,7 +25,7 @@ def best_of(proposals: list[Proposal], hints: Hints) -> list[Proposal]:
     scores = [(_fit(proposal, hints), proposal.support) for proposal in proposals]
     if any(fit > Fit.IMPOSSIBLE for fit, _ in scores):
         scores = [(fit, support if fit else -99) for fit, support in scores]
-    scores = [(Fit.SOUND if support >= _PROVED else fit, support) for fit, support in scores]
+    scores = [(Fit.SOUND if support >= Support.PROVED else fit, support) for fit, support in scores]
     best: dict[object, Proposal] = {}
     for own, proposal in sorted(zip(scores, proposals, strict=True), key=lambda pair: pair[0], reverse=True):
         if not any(other != own and other[0] >= own[0] and other[1] >= own[1] for other in scores):

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Mask
-from rollbook.ingest.spreadsheet.cells.series import share
+from rollbook.ingest.spreadsheet.cells import Floats, Mask, share
 
 _FEWEST_ROWS = 4
 _FEWEST_REPEATS = 8  # of a roll with the same value beside it
@@ -43,13 +42,16 @@ def _has_a_modifier(line: Floats, totals: Floats) -> bool:
     """It keeps close to the rolls, and passes their highest."""
     extra = line - totals
     return (
-        len(line) >= 12 and extra.std() <= 0.5 * totals.std() and share(extra == 0) < 0.5 and line.max() > totals.max()
+        len(line) >= 12
+        and extra.std() <= 0.5 * totals.std()
+        and share(extra == 0) < 0.5
+        and bool(line.max() > totals.max())
     )
 
 
 def _agree(line: Floats, worked: Floats) -> bool:
     """As rounded, and but for a slip in twenty."""
-    return np.ptp(line) > 0 and share(np.abs(line - worked) <= 0.5) >= 0.95
+    return bool(np.ptp(line)) and share(np.abs(line - worked) <= 0.5) >= 0.95
 
 
 def _workings(line: Floats, totals: Floats, faces: Sequence[Floats]) -> Iterator[Floats]:
@@ -74,7 +76,7 @@ def _is_the_point(line: Floats, totals: Floats) -> bool:
     is_set = np.isfinite(line) & (line != 0)
     carried = np.roll(line, 1) == line
     explained: Mask = np.isin(line, _POINTS) & (carried | (line == totals) | (line == np.roll(totals, 1)))
-    return np.count_nonzero(is_set) >= _FEWEST_ROWS and share(explained[is_set]) >= 0.95
+    return int(np.count_nonzero(is_set)) >= _FEWEST_ROWS and share(explained[is_set]) >= 0.95
 
 
 def follows_counts(line: Floats, counts: Floats, outcomes: Floats, expected: Sequence[Floats]) -> str | None:

@@ -13,9 +13,9 @@ from rollbook.ingest.spreadsheet.audit.common_dice import (
     sides_for_faces,
 )
 from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.cells.grid import Floats
-from rollbook.ingest.spreadsheet.cells.series import Series, is_whole
-from rollbook.ingest.spreadsheet.cells.words import TOTAL, Words, counts_something
+from rollbook.ingest.spreadsheet.cells import Floats, Series, is_whole
+from rollbook.ingest.spreadsheet.cells.headings import counts_something
+from rollbook.ingest.spreadsheet.cells.words import TOTAL, Words
 from rollbook.ingest.spreadsheet.limits import check_limit
 
 _ENOUGH_ALONE = 15  # a shorter session takes the dice of the others in its file

@@ -10,14 +10,8 @@ from rollbook.ingest.spreadsheet.audit.common_dice import are_products
 from rollbook.ingest.spreadsheet.audit.dice_choice import spread_of
 from rollbook.ingest.spreadsheet.audit.draft import Draft
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.words import (
-    EXAMPLE,
-    NAMES_A_RESULT,
-    NOT_ROLLS,
-    could_be_a_name,
-    other_experiment,
-    stem,
-)
+from rollbook.ingest.spreadsheet.cells.headings import could_be_a_name, other_experiment
+from rollbook.ingest.spreadsheet.cells.words import EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, stem
 
 
 def without_slight(drafts: list[Draft]) -> list[Draft]:

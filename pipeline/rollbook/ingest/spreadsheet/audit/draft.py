@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -9,9 +10,8 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Grid, Mask, span
+from rollbook.ingest.spreadsheet.cells import Cells, Floats, Grid, Mask, Series, span
 from rollbook.ingest.spreadsheet.cells.labels import Label
-from rollbook.ingest.spreadsheet.cells.series import Series
 from rollbook.notices import Notice
 
 
@@ -103,9 +103,13 @@ class Draft:
             return [Claim(Role.ROLL, cells) for cells in self.cells]
         return [Claim(Role.COUNT, self.counts.cells), *(Claim(Role.OUTCOME, cells) for cells in self.cells[:-1])]
 
-    def claimed_as(self, role: Role, reason: str) -> list[Claim]:
+    def claimed_as(self, role: Role, reason: str) -> Claim:
         """Its cells, when they are not read."""
-        return [Claim(role, self.grid.cells_at(np.concatenate([cells.at for cells in self.cells])), reason)]
+        return Claim(role, self.grid.cells_at(np.concatenate([cells.at for cells in self.cells])), reason)
+
+    def as_doubted(self) -> Claim:
+        cells = self.grid.cells_at(np.concatenate([cells.at for cells in self.own_cells]))
+        return Claim(Role.UNEXPLAINED, cells, self.doubt, self.heading)
 
     def take(self, entries: Any) -> "Draft":
         return replace(
@@ -120,11 +124,22 @@ class Draft:
         return replace(self, notices=self.notices + notices) if notices else self
 
 
+class Support(IntEnum):
+    """How far headings and arithmetic speak for a proposal. Small signs add up."""
+
+    RULED_OUT = -2
+    UNLIKELY = -1
+    LIKELY = 1
+    HEADED = 2
+    PROVED = 3  # by arithmetic, or by a plain word such as "Frequency"
+    EXACT = 5  # the whole block has a shape that nothing else has
+    THEORY = 6
+
+
 @dataclass(frozen=True, eq=False)
 class Proposal:
     """One way to read a block. With no drafts, it says that the block holds no rolls.
 
-    `support` is above 0 if headings or arithmetic speak for it, and below 0 if they speak against.
     `name` and `options` are the answer that picks it.
     """
 

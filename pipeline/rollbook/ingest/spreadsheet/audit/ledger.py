@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid, Mask, span
+from rollbook.ingest.spreadsheet.cells import Cells, Grid, Mask, span
 
 
 class Role(IntEnum):

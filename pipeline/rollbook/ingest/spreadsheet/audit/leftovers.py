@@ -12,10 +12,10 @@ from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Ledger, Role
 from rollbook.ingest.spreadsheet.audit.numbering import counts_up, keeps_still
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Grid, any_in_row, per_column
+from rollbook.ingest.spreadsheet.cells import Cells, Floats, Grid, Kind, any_in_row, is_whole, per_column, share
 from rollbook.ingest.spreadsheet.cells.labels import Label, topic_of
-from rollbook.ingest.spreadsheet.cells.series import as_counts, is_whole, share
-from rollbook.ingest.spreadsheet.cells.text import Kind, faces_in, numbers_in
+from rollbook.ingest.spreadsheet.cells.series import as_counts
+from rollbook.ingest.spreadsheet.cells.text import faces_in, numbers_in
 from rollbook.ingest.spreadsheet.cells.words import NOT_ROLLS, SUMMARY
 
 _SAMPLE = 2000
@@ -24,8 +24,6 @@ _SHORTEST_LIST = 5  # of numbers among words
 
 
 class Sweep:
-    """`stated` collects what labels among the leftovers say of the number of rolls."""
-
     def __init__(self, ledger: Ledger, drafts: list[Draft], dice: list[Dice | None], hints: Hints) -> None:
         self.ledger, self.drafts, self.hints = ledger, drafts, hints
         known = set(filter(None, dice))
@@ -35,7 +33,15 @@ class Sweep:
         self.variety = min([12, *(len(np.unique(draft.results[:_SAMPLE])) for draft in drafts[:1])])
         self.stated: list[tuple[Grid, Label]] = []
 
-    def block(self, block: Cells) -> None:
+    def up(self, blocks: list[Cells]) -> list[tuple[Grid, Label]]:
+        """Gives what labels among the leftovers say of the number of rolls."""
+        for block in blocks:
+            self._numbers(block)
+        for grid in self.ledger.roles:
+            self._words(grid)
+        return self.stated
+
+    def _numbers(self, block: Cells) -> None:
         left = self.ledger.is_open(block) & block.is_value
         if left.any():
             down = np.count_nonzero(any_in_row(left)) >= np.count_nonzero(per_column(left))
@@ -47,7 +53,7 @@ class Sweep:
                 for claim in self._line(line[left[:, at]], heading):
                     self.ledger.enter(replace(claim, heading=claim.heading or heading))
 
-    def words(self, grid: Grid) -> None:
+    def _words(self, grid: Grid) -> None:
         """All that is left is text, in which a list of rolls may hide."""
         cells = grid.cells()
         left = cells[self.ledger.is_open(cells)]

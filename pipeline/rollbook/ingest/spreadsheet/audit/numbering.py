@@ -5,8 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Mask
-from rollbook.ingest.spreadsheet.cells.series import share
+from rollbook.ingest.spreadsheet.cells import Floats, Mask, share
 
 _LUCK = 1e-3  # a pattern proves nothing if shuffled values show it more often than this
 _SHORTEST_LISTING = 11

@@ -7,9 +7,9 @@ import numpy as np
 
 from rollbook.ingest.spreadsheet.audit.draft import Draft
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.grid import Floats
-from rollbook.ingest.spreadsheet.cells.series import Series, is_whole, share
-from rollbook.ingest.spreadsheet.cells.words import OVERVIEW, SHEET, are_people, stem
+from rollbook.ingest.spreadsheet.cells import Floats, Series, is_whole, share
+from rollbook.ingest.spreadsheet.cells.headings import are_people
+from rollbook.ingest.spreadsheet.cells.words import OVERVIEW, SHEET, stem
 from rollbook.notices import Notice
 
 _FEWEST_TO_RECOGNISE = 20
@@ -53,7 +53,7 @@ def without_repeats(drafts: list[Draft], prefer_tallies: bool) -> tuple[list[Dra
     if len(drafts) < 2:
         return drafts, []
     copies = _copies(drafts) if len(drafts) <= _MOST_COMPARED else []
-    claims = [claim for copy in copies for claim in copy.claimed_as(Role.DERIVED, "a copy of the same rolls")]
+    claims = [copy.claimed_as(Role.DERIVED, "a copy of the same rolls") for copy in copies]
     drafts = [draft for draft in drafts if draft not in copies]
     if len({draft.block for draft in drafts}) < 2 or all(_detail(draft) == 2 for draft in drafts):
         return drafts, claims
@@ -74,7 +74,7 @@ def without_repeats(drafts: list[Draft], prefer_tallies: bool) -> tuple[list[Dra
             what = (
                 "a tally that disagrees" if is_slip else f"a {'tally' if dropped.counts else 'copy'} of the same rolls"
             )
-            claims += dropped.claimed_as(Role.OTHER if is_slip else Role.SUMMARY, what)
+            claims.append(dropped.claimed_as(Role.OTHER if is_slip else Role.SUMMARY, what))
             changed[dropped] = None
         if suspect and is_slip and not prefer_tallies:
             changed[suspect] = (changed.get(suspect) or suspect).noting(_disagreement(draft, suspect, tallies))
@@ -84,7 +84,7 @@ def without_repeats(drafts: list[Draft], prefer_tallies: bool) -> tuple[list[Dra
 def _copies(drafts: list[Draft]) -> list[Draft]:
     """As when a sheet is copied, or one list gathers the whole class."""
     contents = {draft: _content(draft) for draft in drafts}
-    copies = []
+    copies: list[Draft] = []
     originals: dict[bytes, list[Draft]] = {}
     for draft in sorted(filter(_is_distinctive, drafts), key=lambda draft: (-len(draft.faces), not draft.ordered)):
         alike = originals.setdefault(contents[draft].tobytes(), [])

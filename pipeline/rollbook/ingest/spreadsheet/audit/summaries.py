@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Mask
+from rollbook.ingest.spreadsheet.cells import Floats, Mask
 
 SUMS_UP = "totals or averages"
 

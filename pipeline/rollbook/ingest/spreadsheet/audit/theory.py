@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rollbook.dice import Dice
-from rollbook.ingest.spreadsheet.cells.grid import Floats
-from rollbook.ingest.spreadsheet.cells.series import share
+from rollbook.ingest.spreadsheet.cells import Floats, share
+from rollbook.ingest.spreadsheet.cells.text import numbers_in
 
 THEORY = "theory"
 _SUMS = [(count, sides) for sides in (6, 4, 8, 10, 12, 20) for count in range(2, 11 if sides == 6 else 4)]
@@ -54,6 +54,13 @@ def _fitted(line: Floats, outcomes: Floats) -> list[Floats]:
         return []
     p = float(line @ outcomes / line.sum()) / n
     return [np.array([math.comb(n, int(k)) * p**k * (1 - p) ** (n - k) for k in outcomes])]
+
+
+def lists_the_ways(texts: Sequence[str], totals: Floats) -> bool:
+    """Whether each text has pairs of faces that make its total, as `(1,3) (2,2) (3,1)`."""
+    pairs = [[a + b for a, b in zip(own[::2], own[1::2], strict=False)] for own in map(numbers_in, texts)]
+    right = [set(own) == {total} for own, total in zip(pairs, totals, strict=True)]
+    return max(map(len, pairs)) > 1 and share(np.array(right)) > 0.8
 
 
 def is_table_of_throws(values: Floats) -> bool:

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid
+from rollbook.ingest.spreadsheet.cells.headings import says_count
 from rollbook.ingest.spreadsheet.cells.text import Kind
-from rollbook.ingest.spreadsheet.cells.words import DIE, INDEX, OTHER, RESULT, says_count, tokens
+from rollbook.ingest.spreadsheet.cells.words import DIE, INDEX, OTHER, RESULT, tokens
 
 Topic = Literal["student", "dice", "rolled with", "rolls"]
 _SPELLINGS: dict[Topic, str] = {
@@ -15,7 +16,8 @@ _SPELLINGS: dict[Topic, str] = {
     "nome, schuler, eleve, alumno",
     "dice": "dice, die, dice used, dice type, die type, wurfel, des, dados",
     "rolled with": "rolled with",
-    "rolls": "n, rolls, number of rolls, total rolls, total number of rolls, throws, number of throws, trials, number of trials, sample size",
+    "rolls": "n, rolls, number of rolls, total rolls, total number of rolls, throws, "
+    "number of throws, trials, number of trials, sample size",
 }
 _TOPICS = {tuple(words.split()): topic for topic, spellings in _SPELLINGS.items() for words in spellings.split(", ")}
 _TOP_ROWS = 12  # where a label may do without its colon

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 
@@ -31,8 +31,9 @@ DIE = Words(
     "サイコロ さいころ 주사위 dadu kocka"
 )
 COLOUR = Words(
-    "red blue green white black yellow purple orange pink clear first second third fourth fifth sixth seventh eighth ninth tenth st nd rd th left right "
-    "one two three four rot blau roter blauer rouge bleu rojo azul erster zweiter premier deuxieme primer segundo"
+    "red blue green white black yellow purple orange pink clear first second third fourth fifth sixth seventh "
+    "eighth ninth tenth st nd rd th left right one two three four rot blau roter blauer rouge bleu rojo azul erster "
+    "zweiter premier deuxieme primer segundo"
 )
 TOTAL = Words(
     "total totals sum sums summe augensumme gesamt somme suma soma somma totale som totaal summa сумма итого 合計 合计 "
@@ -70,8 +71,8 @@ DERIVED = Words(
 SUMMARY = TOTAL | DERIVED | Words("subtotal count n std min max minimum maximum highest lowest most least")
 STUDENT = Words(
     "student students name names pupil player person roller who initials surname firstname lastname username "
-    "participant character shooter author user schuler schulerin spieler vorname nom prenom eleve joueur nombre alumno estudiante jugador nome "
-    "aluno naam leerling namn имя"
+    "participant character shooter author user schuler schulerin spieler vorname nom prenom eleve joueur nombre "
+    "alumno estudiante jugador nome aluno naam leerling namn имя"
 )
 GROUP = Words("group team brand set session type colour color condition treatment sample sides gruppe groupe grupo")
 OTHER = Words(
@@ -83,17 +84,9 @@ SHEET = Words("sheet tabelle feuille feuil hoja planilha folha foglio blad ark a
 OVERVIEW = COUNT | TOTAL | Words("summary results chart charts graph analysis histogram stats statistics figure pivot")
 EXAMPLE = Words("example examples beispiel exemple ejemplo exemplo esempio voorbeeld")
 SIDES = Words("sides")
-_PIPS = Words("dots pips spots eyes augen")
 OUTCOME = Words("w l win wins won winner lose loses loss losses lost craps natural out point made none then")
-NOT_ROLLS = (
-    THEORY
-    | DERIVED
-    | OTHER
-    | EXAMPLE
-    | Words(
-        "most least favorite favourite lucky answer answers rating length position square space distance after sides"
-    )
-)
+_ASIDES = Words("most least favorite favourite lucky answer answers rating length position square space distance after")
+NOT_ROLLS = THEORY | DERIVED | OTHER | EXAMPLE | SIDES | _ASIDES
 # What a log holds if it is not a log of sums. No layout can tell, since these numbers could be rolls.
 EXPERIMENTS = {
     "products": Words("product products multiplied produkt produit producto prodotto"),
@@ -105,13 +98,8 @@ EXPERIMENTS = {
     "payouts": Words("payout payoff pays prize winnings"),
     "marks": Words("quiz exam midterm homework assignment"),
 }
-_OCCASION = Words("game day period class year month hour")
-_NAMES_TOO = Words("chance max min chi day n win")
 NUMBER_NAMES = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 TESTED = Words("casino loaded fair unfair weighted biased altered adjusted modified control normal regular")
-_THING = TESTED | Words(
-    "pair pairs plastic metal wood wooden new old test run x v col real simulated virtual physical sorted"
-)
 
 _MONTH_NAMES = (
     "jan january janv ene gen", "feb february févr fév fev", "mar march mär mrz mars mrt", "apr april avr abr",
@@ -121,9 +109,6 @@ _MONTH_NAMES = (
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
 NAMES_A_RESULT = RESULT | ROLL | DIE | OBSERVED
-_NOT_A_NAME = DIE | COLOUR | RESULT | INDEX | THEORY | OBSERVED | DERIVED | GROUP | SHEET | OVERVIEW | _THING
-_KNOWN = _NOT_A_NAME | NOT_ROLLS | SUMMARY | STUDENT | Words("my your our of the in per")
-_NOT_A_STUDENT = DIE | GROUP | RESULT | ROLL | OTHER | Words("teacher")
 _TOKEN = re.compile(r"[^\W\d_]+|[0-9]{1,9}|[#%]")
 _LONGEST_HEADING = 200
 
@@ -144,73 +129,5 @@ def stem(text: str) -> str:
     )
 
 
-def names_one_throw(headings: Sequence[str]) -> bool:
-    """Whether these headings are the dice of one throw, as `Die 1` and `Die 2` are but `Fair die` and `Old die` not."""
-    stems = {stem(heading) for heading in headings}
-    return len(stems) == 1 and all(DIE(heading) and not re.search(r"\bid\b", heading) for heading in headings)
-
-
-def says_count(heading: str) -> bool:
-    return (COUNT(heading) and not _PIPS(heading)) or counts_something(heading)
-
-
-def counts_something(heading: str) -> bool:
-    """`Number of sixes`, or `Count` alone. Unlike `says_count`, it takes no title such as `Roll 50 times`."""
-    words = tokens(heading)
-    number_of = words[:2] in (("number", "of"), ("no", "of"), ("#", "of"), ("total", "rolls"))
-    return (number_of or (len(words) == 1 and COUNT(heading))) and not _PIPS(heading)
-
-
-def suggests_no_rolls(heading: str) -> bool:
-    is_an_occasion = (
-        _OCCASION(heading) and len(tokens(heading)) <= 3 and any(map(str.isdigit, tokens(heading)))
-    )  # "Game 2"
-    return (NOT_ROLLS(heading) and not is_an_occasion) or counts_something(heading)
-
-
-def other_experiment(text: str) -> str | None:
-    """What a heading says was counted, if that is not the sum of some dice."""
-    if re.search(r"(?i)\b(dice|number|no\.?|#) left\b", text):
-        return "the dice left after each throw"
-    found = next((what for what, words in EXPERIMENTS.items() if words(text)), None)
-    return None if found == "marks" and (ROLL | DIE)(text) else found
-
-
-def could_be_a_name(heading: str) -> bool:
-    """`Chance` or `Sam Day`, which among other names needs no question."""
-    words = [word for word in tokens(heading) if word not in _KNOWN.members]
-    return any(map(str.isalpha, words)) or (len(tokens(heading)) == 1 and _NAMES_TOO(heading))
-
-
-def are_people(names: Sequence[str]) -> bool:
-    """Whether these headings or sheet names are students, rather than dice, trials or brands."""
-    return sum(map(_is_person, names)) >= max(1, 0.66 * len(names))
-
-
-def _is_person(name: str) -> bool:
-    if STUDENT(name) and not DIE(name):
-        return len(tokens(name)) == 2 and len(tokens(name)[1]) <= 3
-    if len(tokens(name)) == 1 and (_NAMES_TOO(name) or NOT_ROLLS(name)):
-        return len(name) > 1 and _NAMES_TOO(name)
-    return 1 < len(name) <= 60 and bool(tokens(name)) and not re.search(r"[\d_:?]", name) and not _NOT_A_NAME(name)
-
-
-def says_student(heading: str) -> bool:
-    return STUDENT(heading) and not _NOT_A_STUDENT(heading)
-
-
-def odd_headings(headings: Sequence[str], suggest_rolls: Words, suggest_other: Callable[[str], bool]) -> list[str]:
-    """For each of some like lines, why its heading casts doubt on it, or nothing."""
-    among_people = len(headings) > 2 and are_people(headings)
-    named = [suggest_rolls(heading) and not (suggest_other(heading) or TESTED(heading)) for heading in headings]
-    doubts = []
-    for heading, is_named in zip(headings, named, strict=True):
-        if (among_people or (len(headings) > 2 and not any(named))) and could_be_a_name(heading):
-            doubts.append("")
-        elif suggest_other(heading) or (among_people and TOTAL(heading)):
-            doubts.append("their heading suggests something else")
-        elif any(named) and not is_named and not among_people and not TESTED(heading):
-            doubts.append(f'only "{headings[named.index(True)][:40]}" is headed as such')
-        else:
-            doubts.append("")
-    return doubts
+def are_alike(texts: Sequence[str]) -> bool:
+    return len(set(map(stem, texts))) == 1

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Grid, Ints, Mask
-from rollbook.ingest.spreadsheet.cells.text import Kind, classify
+from rollbook.ingest.spreadsheet.cells import Floats, Grid, Ints, Kind, Mask
+from rollbook.ingest.spreadsheet.cells.text import classify
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_limit
 
 RANDOM_FORMULA = re.compile(r"\bRAND(?:BETWEEN|ARRAY)?(?:\.NV)?\(", re.IGNORECASE)

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rollbook.decoding import decoded
-from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.cells import Grid
 from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, whole_numbers
 from rollbook.ingest.spreadsheet.formats.typed_lines import with_separators
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rollbook.errors import DataError, Problem
-from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.cells import Grid
 from rollbook.ingest.spreadsheet.formats.mending import with_mends
 from rollbook.ingest.spreadsheet.limits import MOST_FILE_BYTES
 from rollbook.ingest.spreadsheet.options import ReadOptions

@@ -11,7 +11,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Grid, Ints, Mask
+from rollbook.ingest.spreadsheet.cells import Floats, Grid, Ints, Mask
 from rollbook.ingest.spreadsheet.formats.builder import (
     RANDOM_FORMULA,
     UNSAVED,

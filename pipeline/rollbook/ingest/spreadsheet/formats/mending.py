@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Grid, Mended
-from rollbook.ingest.spreadsheet.cells.text import Kind, classify
+from rollbook.ingest.spreadsheet.cells import Grid, Kind
+from rollbook.ingest.spreadsheet.cells.grid import Mended
+from rollbook.ingest.spreadsheet.cells.text import classify
 from rollbook.ingest.spreadsheet.limits import UnreadableError
 from rollbook.ingest.spreadsheet.options import Mend
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.cells import Grid
 from rollbook.ingest.spreadsheet.formats.builder import RANDOM_FORMULA, UNSAVED, Batch, GridBuilder, as_text
 from rollbook.ingest.spreadsheet.formats.large_xlsx import Scanner, UnusualXmlError
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_SHEETS, MOST_UNPACKED_BYTES

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sized
 from itertools import pairwise
 
-from rollbook.ingest.spreadsheet.cells.text import Kind, classify, numbers_in
+from rollbook.ingest.spreadsheet.cells import Kind
+from rollbook.ingest.spreadsheet.cells.text import classify, numbers_in
 from rollbook.ingest.spreadsheet.cells.words import DIE, INDEX, OTHER, RESULT, ROLL, STUDENT
 from rollbook.ingest.spreadsheet.formats.spaced import cut_at_colons, cut_at_spaces
 
@@ -18,7 +19,8 @@ _MOST_OUTCOMES = 20
 _LIST = r"[0-9]+(?:[,; ]++[0-9]+)++[,;.]?"
 _CODE = re.compile(r"^(?:[\w.]+ ?(?:=|<-) ?)?(?:c\(|\[)([0-9(\[][-0-9,()\[\]\s]{20,})[)\]] *$", re.MULTILINE)
 _LONG_LIST = re.compile(
-    r"(?:^([^\W\d][^\n=:<\[(]{0,60}?) ?(?:=|<-|:) ?)?(?:c\(|array\(\[|\[|\()\s*((?:-?[0-9]\w*+[,\s]++){6,}+(?:-?[0-9]\w*+)?)\s*[)\]]",
+    r"(?:^([^\W\d][^\n=:<\[(]{0,60}?) ?(?:=|<-|:) ?)?"
+    r"(?:c\(|array\(\[|\[|\()\s*((?:-?[0-9]\w*+[,\s]++){6,}+(?:-?[0-9]\w*+)?)\s*[)\]]",
     re.MULTILINE,
 )
 _ROW_IN_BRACKETS = re.compile(r"^ *[(\[]+ *([0-9]{1,9}(?:[, ]+[0-9]{1,9}){1,5}) *[)\]]+,? *$", re.MULTILINE)

@@ -9,9 +9,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Ints, Mask, any_in_row, per_column
+from rollbook.ingest.spreadsheet.cells import Cells, Ints, Kind, Mask, any_in_row, per_column
 from rollbook.ingest.spreadsheet.cells.series import starts_run
-from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.cells.words import SUMMARY, tokens
 from rollbook.ingest.spreadsheet.limits import MOST_BLOCKS, check_limit
 
@@ -134,9 +133,7 @@ class _Side:
         self.numbered = (
             starts_run(first, _RUN) and not ((steps == -1) | ((steps < 0) & (first[1:] == first[0] + 1))).any()
         )
-        self.numbered |= (
-            len(first) == 2 * _RUN and np.count_nonzero(steps == 1) >= len(steps) - 2 and steps.sum() > _RUN
-        )
+        self.numbered |= len(first) == 2 * _RUN and bool((steps == 1).sum() >= len(steps) - 2 and steps.sum() > _RUN)
         self.varies = int(np.count_nonzero(np.abs(steps) > 1)) >= 3
         values = region[self.rows, column].numbers if _RUN * 2 <= self.height <= 100 else first[:0]
         self.each_once = len(values) > 0 and starts_run(np.sort(values), len(values))  # as a tally sorted by count has

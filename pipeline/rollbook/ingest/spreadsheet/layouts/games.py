@@ -9,11 +9,10 @@ from itertools import chain
 import numpy as np
 
 from rollbook.games.builtin.craps import GAME
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
-from rollbook.ingest.spreadsheet.audit.ledger import Role
-from rollbook.ingest.spreadsheet.cells.grid import Cells, any_in_row
-from rollbook.ingest.spreadsheet.cells.series import UNREADABLE, Series, share
-from rollbook.ingest.spreadsheet.cells.text import Kind, numbers_in
+from rollbook.ingest.spreadsheet.audit import Draft, Hints, Proposal, Role, Support
+from rollbook.ingest.spreadsheet.cells import Cells, Kind, Series, any_in_row, share
+from rollbook.ingest.spreadsheet.cells.series import UNREADABLE
+from rollbook.ingest.spreadsheet.cells.text import numbers_in
 from rollbook.ingest.spreadsheet.cells.words import OUTCOME, STUDENT, tokens
 from rollbook.ingest.spreadsheet.layouts.groups import Group, groups_by_name
 from rollbook.ingest.spreadsheet.layouts.table import Column, Table, make_table
@@ -51,7 +50,7 @@ def _find_games(block: Cells) -> tuple[Table, list[int]] | None:
 
 def _read_games(table: Table, places: list[int]) -> Proposal:
     rows = [[row[place] for place in places] for row in _rows(table.body)]
-    labelled = table.body[:, : places[0]].is_word.any(axis=1)
+    labelled = any_in_row(table.body[:, : places[0]].is_word)
     while not _is_a_game([*chain(*rows[-1])]) and (labelled[len(rows) - 1] or not any(rows[-1])):
         rows.pop()  # totals at the foot
     table = table.without_rows(list(range(len(rows), len(table.body))))
@@ -65,7 +64,9 @@ def _read_games(table: Table, places: list[int]) -> Proposal:
     derived = [
         column.claimed_as(Role.DERIVED, "worked out from the games") for column in others if _follows(column, rows)
     ]
-    return Proposal("A game of craps in each line", {"layout": "rolls"}, drafts, [*table.claims, *derived], support=5)
+    return Proposal(
+        "A game of craps in each line", {"layout": "rolls"}, drafts, [*table.claims, *derived], Support.EXACT
+    )
 
 
 def _follows(column: Column, rows: list[Row]) -> bool:

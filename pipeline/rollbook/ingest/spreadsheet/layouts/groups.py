@@ -5,23 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rollbook.dice import Dice
+from rollbook.ingest.spreadsheet.audit import Draft
 from rollbook.ingest.spreadsheet.audit.common_dice import USUAL_SIDES, parse_dice
 from rollbook.ingest.spreadsheet.audit.derived import determines
-from rollbook.ingest.spreadsheet.audit.draft import Draft
-from rollbook.ingest.spreadsheet.cells.grid import Floats, Ints, Mask
-from rollbook.ingest.spreadsheet.cells.series import share
-from rollbook.ingest.spreadsheet.cells.text import Kind
-from rollbook.ingest.spreadsheet.cells.words import (
-    DIE,
-    GROUP,
-    OTHER,
-    RESULT,
-    SIDES,
-    Words,
-    are_people,
-    says_student,
-    tokens,
-)
+from rollbook.ingest.spreadsheet.cells import Floats, Ints, Kind, Mask, share
+from rollbook.ingest.spreadsheet.cells.headings import are_people, says_student
+from rollbook.ingest.spreadsheet.cells.words import DIE, GROUP, OTHER, RESULT, SIDES, Words, tokens
 from rollbook.ingest.spreadsheet.layouts.table import SAMPLE, Column
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
 

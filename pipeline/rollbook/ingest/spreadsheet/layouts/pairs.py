@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
+from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role, Support
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP
 from rollbook.ingest.spreadsheet.audit.theory import THEORY, is_table_of_throws
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Ints
-from rollbook.ingest.spreadsheet.cells.series import as_counts, as_numbers, is_whole, share
-from rollbook.ingest.spreadsheet.cells.text import Kind, is_slip
+from rollbook.ingest.spreadsheet.cells import Cells, Ints, Kind, is_whole, share
+from rollbook.ingest.spreadsheet.cells.series import as_counts, as_numbers
+from rollbook.ingest.spreadsheet.cells.text import is_slip
 from rollbook.ingest.spreadsheet.cells.words import DIE, GROUP, ROLL, STUDENT
 from rollbook.ingest.spreadsheet.layouts.table import titles_of
 
@@ -46,12 +45,16 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
     of_others = any((STUDENT | GROUP | ROLL)(title) for title in titles[:3]) and not any(map(DIE, titles))
     draft = Draft("pairs", faces=faces, counts=counts, ordered=False, titles=titles)
     return [
-        Proposal("Counts of each pair of faces", {"layout": "pairs"}, [draft], claims, support=0 if of_others else 5)
+        Proposal(
+            "Counts of each pair of faces", {"layout": "pairs"}, [draft], claims, 0 if of_others else Support.EXACT
+        )
     ]
 
 
 def _theory(cells: Cells) -> Proposal:
-    return Proposal("Theory", {"layout": "pairs"}, [], [Claim(Role.THEORY, cells[cells.is_value], THEORY)], support=7)
+    return Proposal(
+        "Theory", {"layout": "pairs"}, [], [Claim(Role.THEORY, cells[cells.is_value], THEORY)], Support.THEORY
+    )
 
 
 def _find_rulers(block: Cells) -> tuple[int, int, Ints, Ints] | None:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role
 from rollbook.ingest.spreadsheet.audit.common_dice import parse_dice
 from rollbook.ingest.spreadsheet.audit.contest import best_of
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Grid
+from rollbook.ingest.spreadsheet.cells import Cells, Grid
+from rollbook.ingest.spreadsheet.cells.headings import are_people
 from rollbook.ingest.spreadsheet.cells.labels import Label, label_for
-from rollbook.ingest.spreadsheet.cells.words import are_people
 from rollbook.ingest.spreadsheet.layouts import games, lists, pairs, tally, template, ticks
 from rollbook.ingest.spreadsheet.layouts.blocks import find_blocks, without_titles
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit

@@ -1,24 +1,36 @@
 """A block as columns under their headings."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.audit.common_dice import Spread, look_like_rolls
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
+from rollbook.ingest.spreadsheet.audit import Claim, Role, Spread
+from rollbook.ingest.spreadsheet.audit.common_dice import look_like_rolls
 from rollbook.ingest.spreadsheet.audit.numbering import counts_up, keeps_still
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, any_in_row, per_column
-from rollbook.ingest.spreadsheet.cells.series import Series, as_numbers, is_whole, starts_run
-from rollbook.ingest.spreadsheet.cells.text import Kind, is_slip
-from rollbook.ingest.spreadsheet.cells.words import COLOUR, DIE, INDEX, NAMES_A_RESULT, TOTAL, stem
+from rollbook.ingest.spreadsheet.cells import Cells, Floats, Kind, Series, any_in_row, is_whole, per_column
+from rollbook.ingest.spreadsheet.cells.series import as_numbers, starts_run
+from rollbook.ingest.spreadsheet.cells.text import is_slip
+from rollbook.ingest.spreadsheet.cells.words import (
+    COLOUR,
+    DIE,
+    INDEX,
+    NAMES_A_RESULT,
+    NOT_ROLLS,
+    STUDENT,
+    TOTAL,
+    Words,
+    stem,
+)
 from rollbook.ingest.spreadsheet.layouts.blocks import WIDEST_TABLE
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
 from rollbook.notices import Notice
 
 SAMPLE = 2000  # rows that a layout looks at; the audit then checks them all
 _MOST_HEADING_ROWS = 4
+_NOT_THE_ROLLS = NOT_ROLLS | STUDENT | Words("id")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +57,16 @@ class Column:
     def looks_like_rolls(self) -> bool:
         return look_like_rolls(self.spread)
 
+    @property
+    def is_named_as_rolls(self) -> bool:
+        return NAMES_A_RESULT(self.heading) and not _NOT_THE_ROLLS(self.heading)
+
+    @cached_property
+    def usual_high(self) -> float:
+        """A value that most stay below, whatever totals stand among them."""
+        values = self.series.whole[:: 1 + len(self.cells) // SAMPLE]
+        return float(np.quantile(values, 0.7)) if len(values) else np.inf
+
     @cached_property
     def keeps_still(self) -> bool:
         return keeps_still(self.sample)
@@ -59,7 +81,7 @@ class Column:
 
     @cached_property
     def holds_whole_numbers(self) -> bool:
-        return len(self.sample) * 2 > np.count_nonzero(self.cells[:SAMPLE].is_filled) > 0
+        return len(self.sample) * 2 > int(np.count_nonzero(self.cells[:SAMPLE].is_filled)) > 0
 
     def claimed_as(self, role: Role, reason: str = "") -> Claim:
         is_value = self.cells.is_value
@@ -85,6 +107,10 @@ class Table:
         )
 
 
+def pooled(columns: Sequence[Column]) -> Spread:
+    return Spread.of_all([column.spread for column in columns])
+
+
 def make_table(block: Cells, *, across: bool) -> Table:
     cells = block.transposed if across else block
     check_limit(cells.width, MOST_SESSIONS, "sessions")
@@ -100,7 +126,7 @@ def make_table(block: Cells, *, across: bool) -> Table:
 
 def runs_across(block: Cells) -> bool:
     """Whether each row is a list, rather than each column."""
-    width, height = np.count_nonzero(per_column(block.is_value)), np.count_nonzero(any_in_row(block.is_value))
+    width, height = (int(np.count_nonzero(count(block.is_value))) for count in (per_column, any_in_row))
     if block.width > WIDEST_TABLE and height < width / 100:
         return True
     top = _top_of_body(block[:, :200])
@@ -149,7 +175,7 @@ def _is_heading(row: Cells, below: Cells) -> bool:
         has_corner = bool((data & ~row.is_value)[:first].any())
         return len(numbers) >= 5 or (numbers[0] in (0, 1) and (has_corner or (numbers[0] == 0 and len(numbers) > 2)))
     highest = np.nanmax(below.numbers[:, row.is_value], initial=0)
-    return len(numbers) > 1 and 0 < highest <= 100 and bool((numbers > 5 * highest).all())
+    return bool(len(numbers) > 1 and 0 < highest <= 100 and (numbers > 5 * highest).all())
 
 
 def _numbers_the_columns(row: Cells) -> bool:

@@ -3,10 +3,9 @@
 import numpy as np
 
 from rollbook.dice import Dice
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.grid import Cells
-from rollbook.ingest.spreadsheet.layouts.margins import without_margins
+from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role
+from rollbook.ingest.spreadsheet.cells import Cells
+from rollbook.ingest.spreadsheet.layouts.lists.margins import without_margins
 from rollbook.ingest.spreadsheet.layouts.table import make_table
 
 _TOP_ROWS = 15

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Mask, any_in_row
-from rollbook.ingest.spreadsheet.cells.series import Series, as_numbers, starts_run
-from rollbook.ingest.spreadsheet.cells.text import TICKS, Kind
+from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role, Support
+from rollbook.ingest.spreadsheet.cells import Cells, Kind, Mask, Series, any_in_row
+from rollbook.ingest.spreadsheet.cells.series import as_numbers, starts_run
+from rollbook.ingest.spreadsheet.cells.text import TICKS
 from rollbook.ingest.spreadsheet.layouts.table import titles_of
 
 _LARGEST = 50_000  # cells
@@ -45,7 +44,7 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
 
 
 def _proposal(draft: Draft, claims: list[Claim]) -> Proposal:
-    return Proposal("A tick for each roll", {"layout": draft.layout}, [draft], claims, support=5)
+    return Proposal("A tick for each roll", {"layout": draft.layout}, [draft], claims, Support.EXACT)
 
 
 def _rolls_again(body: Cells, ticked: Mask, totals: Series) -> list[Claim]:

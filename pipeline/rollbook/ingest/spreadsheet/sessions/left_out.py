@@ -1,11 +1,11 @@
 """What a reading did not use, and what the file says of itself, written from the ledger."""
 
-from rollbook.ingest.spreadsheet.account import AS_ASKED, HIDDEN, STRUCK, Account
+from rollbook.ingest.spreadsheet.account import Account
+from rollbook.ingest.spreadsheet.audit import Claim, Draft, Role
 from rollbook.ingest.spreadsheet.audit.checks import Checked
-from rollbook.ingest.spreadsheet.audit.draft import Draft
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.grid import Grid
+from rollbook.ingest.spreadsheet.cells import Grid
 from rollbook.ingest.spreadsheet.cells.selection import as_selection
+from rollbook.ingest.spreadsheet.steering import AS_ASKED, HIDDEN, STRUCK
 from rollbook.notices import Notice
 
 _UNUSED = (Role.OTHER, Role.DERIVED, Role.SUMMARY, Role.THEORY)

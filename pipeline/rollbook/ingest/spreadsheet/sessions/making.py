@@ -8,10 +8,10 @@ import numpy as np
 
 from rollbook.errors import DataError, Problem
 from rollbook.ingest.spreadsheet.account import Account
+from rollbook.ingest.spreadsheet.audit import Draft
 from rollbook.ingest.spreadsheet.audit.checks import Checked
-from rollbook.ingest.spreadsheet.audit.draft import Draft
-from rollbook.ingest.spreadsheet.cells.grid import span
-from rollbook.ingest.spreadsheet.cells.words import are_people
+from rollbook.ingest.spreadsheet.cells import span
+from rollbook.ingest.spreadsheet.cells.headings import are_people
 from rollbook.ingest.spreadsheet.options import parse_range
 from rollbook.ingest.spreadsheet.reading import Description, Reading
 from rollbook.ingest.spreadsheet.sessions.left_out import left_out, notices_about_the_file

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from rollbook.ingest.spreadsheet.audit import Draft
 from rollbook.ingest.spreadsheet.audit.checks import Checked
-from rollbook.ingest.spreadsheet.audit.draft import Draft
-from rollbook.ingest.spreadsheet.cells.grid import Cells
+from rollbook.ingest.spreadsheet.cells import Cells
 from rollbook.ingest.spreadsheet.cells.words import ROLL, Words, tokens
 from rollbook.notices import Notice
 from rollbook.rolls import Rolls

@@ -6,20 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from rollbook.ingest.spreadsheet.audit.common_dice import Spread, look_like_rolls
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Proposal
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
+from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role, Spread
+from rollbook.ingest.spreadsheet.audit.common_dice import look_like_rolls
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up_each
-from rollbook.ingest.spreadsheet.cells.grid import Cells, Ints, Mask
-from rollbook.ingest.spreadsheet.cells.series import Series, as_lists, faces_per_cell, share
-from rollbook.ingest.spreadsheet.cells.text import Kind
+from rollbook.ingest.spreadsheet.cells import Cells, Ints, Kind, Mask, Series, any_in_row, share
+from rollbook.ingest.spreadsheet.cells.series import as_lists, faces_per_cell
 from rollbook.ingest.spreadsheet.cells.words import COLOUR, DIE, ROLL, stem, tokens
 from rollbook.ingest.spreadsheet.layouts.groups import Group, groups_by_name, name_columns
-from rollbook.ingest.spreadsheet.layouts.lines import Lines
+from rollbook.ingest.spreadsheet.layouts.lists.lines import Lines
+from rollbook.ingest.spreadsheet.layouts.lists.several import MOST_DICE_UNSAID
+from rollbook.ingest.spreadsheet.layouts.lists.throws import Throw, find_throws
 from rollbook.ingest.spreadsheet.layouts.table import Column, Table
-from rollbook.ingest.spreadsheet.layouts.throws import Throw, find_throws
 
-MOST_DICE_UNSAID = 6  # more numbers than this are not taken for one throw unless the user says so
 _ROW_EACH = "A row for each student or die"
 
 
@@ -34,7 +32,7 @@ def as_grid(lines: Lines, order: str | None) -> Proposal:
     return Proposal("One grid of rolls", {"layout": "grid"}, [grid], lines.claims)
 
 
-def row_each(table: Table, hints: Hints) -> list[Proposal]:
+def row_each(table: Table, hints: Hints) -> Proposal | None:
     """A name, and then `Roll 1`, `Roll 2`, ... The headings pick the columns, since a few rows prove little."""
     numbered = [
         column
@@ -43,8 +41,14 @@ def row_each(table: Table, hints: Hints) -> list[Proposal]:
     ]
     usual = Counter(stem(column.heading) for column in numbered).most_common(1)
     family = [column for column in numbered if stem(column.heading) == usual[0][0]]
-    if table.across or not table.body.at.size or len(family) < 3 or hints.layout not in (None, "columns") or hints.order:
-        return []
+    if (
+        table.across
+        or not table.body.at.size
+        or len(family) < 3
+        or hints.layout not in (None, "columns")
+        or hints.order
+    ):
+        return None
     first, last = table.columns.index(family[0]), table.columns.index(family[-1])
     between = table.columns[first : last + 1]  # in a table of few rows, a slip makes a column of words
     family = [column for column in between if column.filled and stem(column.heading) == usual[0][0]]
@@ -52,42 +56,42 @@ def row_each(table: Table, hints: Hints) -> list[Proposal]:
     naming = name_columns(others)
     dated = any(share(column.cells.is_a(Kind.DATE)) > 0.9 for column in others)
     if not naming and not (dated and ROLL(family[0].heading)):
-        return []
+        return None
     if DIE(family[0].heading) or not any(column.holds_whole_numbers for column in family[:3]):
         throws = [throw for throw in find_throws(family, hints) if not throw.total]
         if len(throws) < 3 or len({(len(throw.faces), stem(throw.heading)) for throw in throws}) > 1:
-            return []
+            return None
     else:
         throws = [Throw.of_totals(column) for column in family]
     if naming and not _are_names(naming[0], family):
-        return []
+        return None
     totals = np.stack([throw.draft.results for throw in throws], axis=1)
     margins = [c for c in others if c not in naming and len(c.sample) and sums_up_each(c.series.values, totals)]
-    return [by_name(table, throws, naming, [column.claimed_as(Role.SUMMARY, SUMS_UP) for column in margins])]
+    return by_name(table, throws, naming, [column.claimed_as(Role.SUMMARY, SUMS_UP) for column in margins])
 
 
 def by_name(table: Table, throws: list[Throw], naming: list[Column], claims: list[Claim]) -> Proposal:
     whole = _gathered([throw.draft for throw in throws], axis=1)
     entries = np.arange(len(whole.series[0])).reshape(len(table.body), -1)
-    groups = _groups(naming, whole.cells[-1].is_filled.reshape(entries.shape).any(axis=1))
+    groups = _groups(naming, any_in_row(whole.cells[-1].is_filled.reshape(entries.shape)))
     drafts = [group.naming(replace(whole.take(entries[group.rows].ravel()), layout="columns")) for group in groups]
     return Proposal(_ROW_EACH, {"layout": "columns"}, drafts, [*_names(naming), *claims])
 
 
-def lists_in_cells(table: Table, hints: Hints) -> list[Proposal]:
+def lists_in_cells(table: Table, hints: Hints) -> Proposal | None:
     """All of someone's rolls in one cell, as `7, 9, 6, ...`, or in a few such cells."""
     columns = [column for column in table.columns if _holds_lists(column, hints)]
     if not columns:
-        return []
+        return None
     naming = name_columns([column for column in table.columns if column not in columns])
     cells = table.body.grid.cells_at(np.stack([column.cells.at for column in columns], axis=1))
     headings = tuple(column.heading for column in columns[:1])
-    rolled = cells.is_value.any(axis=1)
+    rolled = any_in_row(cells.is_value)
     drafts = [
         group.naming(Draft("columns" if naming else "rolls", as_lists(_filled(cells[group.rows])), headings=headings))
         for group in (_groups(naming, rolled) if naming else [Group(slice(None))])
     ]
-    return [Proposal(_ROW_EACH, {"layout": "columns"}, drafts, _names(naming))]
+    return Proposal(_ROW_EACH, {"layout": "columns"}, drafts, _names(naming))
 
 
 def _filled(cells: Cells) -> Cells:

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rollbook.ingest.spreadsheet.audit.common_dice import Spread, parse_dice
-from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints
-from rollbook.ingest.spreadsheet.cells.grid import Floats
-from rollbook.ingest.spreadsheet.cells.series import Series, as_faces, faces_per_cell, share
-from rollbook.ingest.spreadsheet.cells.text import Kind
-from rollbook.ingest.spreadsheet.cells.words import DIE, RESULT, TOTAL, names_one_throw, stem
-from rollbook.ingest.spreadsheet.layouts.table import Column
+from rollbook.ingest.spreadsheet.audit import Draft, Hints
+from rollbook.ingest.spreadsheet.audit.common_dice import dice_that_fit, parse_dice
+from rollbook.ingest.spreadsheet.cells import Floats, Kind, Series, share
+from rollbook.ingest.spreadsheet.cells.headings import names_one_throw
+from rollbook.ingest.spreadsheet.cells.series import as_faces, faces_per_cell
+from rollbook.ingest.spreadsheet.cells.words import COLOUR, DIE, NOT_ROLLS, RESULT, ROLL, TOTAL, are_alike, stem
+from rollbook.ingest.spreadsheet.layouts.table import Column, pooled
 from rollbook.notices import Notice
 
 _ROWS = 60
@@ -32,6 +33,7 @@ class Throw:
     total: Column | None = None
     rule: str = ""
     proved: bool = False  # the faces were seen to make the total
+    percentile: Series | None = None  # what a tens die and a units die make
 
     @staticmethod
     def of_totals(column: Column) -> "Throw":
@@ -46,14 +48,20 @@ class Throw:
         return [*self.face_columns, *([self.total] if self.total else [])]
 
     @property
+    def first(self) -> Column:
+        return self.columns[0]
+
+    @property
     def heading(self) -> str:
         """What its columns' headings have in common, as `Ann` of `Ann die 1` and `Ann total`."""
         if len(self.columns) == 1:
             return self.columns[0].heading
         return _owner(self.columns[0]) if len({_owner(column) for column in self.face_columns}) == 1 else ""
 
-    @property
+    @cached_property
     def draft(self) -> Draft:
+        if self.percentile:
+            return Draft("rolls", self.percentile, stated_dice=parse_dice("d100"), also=(self.face_columns[1].cells,))
         named = self.face_columns or self.columns
         dated = [column for column in self.face_columns if column.cells.is_a(Kind.DATED_PAIR).any()]
         return Draft(
@@ -82,6 +90,29 @@ def find_throws(columns: list[Column], hints: Hints) -> list[Throw]:
             taken.update(throw.columns)
     place = {column: at for at, column in enumerate(columns)}
     return sorted(throws, key=lambda throw: place[throw.columns[0]])
+
+
+def is_one_roll(throw: Throw, hints: Hints, *, alone: bool) -> bool | None:
+    """False if its faces are separate rolls, with their total in the margin. None if they may be either."""
+    count, texts = len(throw.faces), [column.heading for column in throw.face_columns]
+    if len(texts) != count:
+        return True
+    if hints.layout in ("columns", "grid") and alone:
+        return False
+    spread, headed = pooled(throw.face_columns), all(map(DIE, texts))
+    if hints.dice and hints.dice.count == count:
+        return headed or spread.outside(hints.dice.faces[0][0], max(map(max, hints.dice.faces))) <= spread.n / 5
+    if hints.dice and (hints.dice_from_flag or hints.dice.count > 1):
+        return not spread.n
+    if hints.layout == "rolls" or headed:
+        return True
+    two_dice_each = spread.n >= 20 and spread.nearly_within(2, 12) and spread.outside(1, 6) > spread.n / 5
+    long = [column.spread for column in throw.face_columns if column.spread.n >= 15]
+    are_faces = all(any(dice.count == 1 for dice in dice_that_fit(own)) for own in long)
+    if two_dice_each or not are_faces or any(NOT_ROLLS(text) and not DIE(text) for text in texts):
+        return False
+    alike = all(map(ROLL | COLOUR, texts)) or are_alike(texts)
+    return True if throw.rule or count == 2 or (alike and count <= 5) else None if count <= 10 else False
 
 
 def holds_faces(column: Column) -> bool:
@@ -224,14 +255,14 @@ def _are_as_long(throw: Throw) -> bool:
 
 
 def _show_a_d6(throw: Throw) -> bool:
-    spread = Spread.of_all([column.spread for column in throw.face_columns])
+    spread = pooled(throw.face_columns)
     return spread.outside(1, 6) <= max(1, spread.n / 10)
 
 
 def _percentile(columns: list[Column]) -> list[Throw]:
     """A tens die beside a units die. They are one d100, on which 00 and 0 is 100."""
     throws = []
-    for tens, units in zip(columns[:_FEW_COLUMNS], columns[1:], strict=False):
+    for tens, units in pairwise(columns[:_FEW_COLUMNS]):
         tens, units = (units, tens) if units.spread.are_tens else (tens, units)
         if (
             tens.spread.are_tens
@@ -241,16 +272,5 @@ def _percentile(columns: list[Column]) -> list[Throw]:
         ):
             added = np.where(np.isin(units.series.values, range(10)), tens.series.values + units.series.values, np.inf)
             values = np.where(np.isnan(tens.series.values), np.nan, np.where(added == 0, 100, added))
-            throws.append(_Percentile((), (tens, units), values=values))
+            throws.append(Throw((), (tens, units), percentile=Series(tens.cells, values)))
     return throws
-
-
-@dataclass(frozen=True, eq=False)
-class _Percentile(Throw):
-    values: Floats | None = None
-
-    @property
-    def draft(self) -> Draft:
-        assert self.values is not None
-        totals = Series(self.face_columns[0].cells, self.values)
-        return Draft("rolls", totals, stated_dice=parse_dice("d100"), also=(self.face_columns[1].cells,))
