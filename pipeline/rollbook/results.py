@@ -138,6 +138,7 @@ class ImportedFile:
     sessions: tuple[ImportedSession, ...] = ()
     warnings: tuple[str, ...] = ()
     error: RollbookError | None = None
+    _source: str | None = None  # as the user gave it, which a session that was stored already may not have
 
     def lines(self) -> list[str]:
         """What was stored, and how it was read, for showing to the user."""
@@ -145,7 +146,7 @@ class ImportedFile:
         for session in self.sessions:
             whose = f" ({session.info.student})" if session.info.student else ""
             lines += [
-                f"{session.info.source}{whose}: {_OUTCOMES[session.status].format(session.info.id)}",
+                f"{self._source or session.info.source}{whose}: {_OUTCOMES[session.status].format(session.info.id)}",
                 f"  {session.reading}",
             ]
         return [*lines, *(f"Warning: {warning}" for warning in self.warnings)]

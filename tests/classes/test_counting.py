@@ -89,8 +89,8 @@ def test_no_number_of_corrections_splits_partners(book):
     for roll in range(1, 9):
         book.edit(1, roll=roll, to=2)
     assert pool(book) == 8
-    book.edit(2, roll=1, to=3)  # one of the two corrections would be lost
-    assert (pool(book), waiting(book)) == (8, [("overlap", {1, 2})])
+    book.edit(2, roll=1, to=3)
+    assert (pool(book), waiting(book), totals_of(book, 1)) == (8, [], [3, *[2] * 7])
 
 
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
@@ -296,3 +296,46 @@ def test_the_reports_index_lists_an_overlap(book, pseudonyms):
     hand_in(book, "Ann", A[:70], "first.csv"), hand_in(book, "Ann", A[40:], "second.csv"), hand_in(book, "Ben", B)
     index = book.report(classroom="7B", formats=["html"], pseudonyms=pseudonyms).paths[0].read_text()
     assert ("may be stored twice (1)" in index, "second.csv" in index) == (True, not pseudonyms)
+
+
+def test_corrections_to_either_of_two_partners_copies_all_count(book):
+    hand_in(book, "Ann Lee", A), hand_in(book, "Ben Cho", A)
+    book.set_partners("7B", "Ann Lee", "Ben Cho")
+    book.edit(1, roll=5, to="6 6")
+    book.edit(2, roll=9, to="1 1")
+    book.edit(1, add="2 2")
+    book.edit(2, roll=1, remove=True)
+    expected = [*A[1:4], 12, *A[5:8], 2, *A[9:], 4]
+    assert (totals_of(book, 1), totals_of(book, 2), pool(book), waiting(book)) == (expected, expected, 100, [])
+    book.edit(2, revert=book.show(2).corrections[-1].id)
+    assert totals_of(book, 1) == [A[0], *expected]
+
+
+def test_a_partners_tally_follows_the_list_and_keeps_the_correction_when_they_part(book):
+    hand_in(book, "Ann Lee", A)
+    tally = "Sum,Count\n" + "".join(f"{total},{A.count(total)}\n" for total in range(2, 13))
+    book.import_files(write("tally.csv", tally), classroom="7B", student="Ben Cho")
+    book.set_partners("7B", "Ann Lee", "Ben Cho")
+    book.edit(1, roll=3, remove=True)
+    assert ([student.sessions for student in book.show_class("7B").students], waiting(book)) == ([(1,), (1,)], [])
+    book.set_partners("7B", "Ann Lee")
+    assert counts(book) == {"Ann Lee": 99, "Ben Cho": 99}
+
+
+def test_a_file_given_to_the_wrong_student_is_asked_about_when_it_comes_renamed(sqlite_db):
+    with Rollbook(sqlite_db, confirm=lambda _: True) as book:
+        book.create_class("7B", dice="2d6", roster=write("roster.csv", "Name\nAnn Lee\nBen Cho\n"))
+        hand_in(book, "Ann Lee", A, "log.csv")
+        with pytest.raises(ChoiceNeededError, match="Move them from Ann Lee to Ben Cho"):
+            hand_in(book, None, A, "Ben Cho.csv")
+        hand_in(book, None, A, "Ben Cho.csv", replace=True)
+        assert counts(book) == {"Ann Lee": 0, "Ben Cho": 100}
+
+
+def test_the_list_and_the_import_say_what_does_not_count_again(book, said):
+    hand_in(book, "A Lee", A), hand_in(book, "Ann Lee", A)
+    again = book.import_files(write_totals("rolls (1).csv", A), classroom="7B", student="Ann Lee")
+    assert again.files[0].lines()[0].startswith("rolls (1).csv (Ann Lee): already stored")
+    book.merge_students("7B", "A Lee", "Ann Lee")
+    book.list_sessions("7B")
+    assert said[-1].startswith("Session 1 does not count, since session 2")

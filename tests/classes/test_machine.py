@@ -199,13 +199,20 @@ class Classroom(RuleBasedStateMachine):
         held = self.held[session := one_of(self.sessions(), pick)]
         key = one_of(held.rolls, roll)
         number = list(held.rolls).index(key) + 1
-        if remove and len(held.rolls) > FEWEST:
-            self.book.edit(session, roll=number, remove=True)
-            del held.rolls[key]
-            self.taken_back.add(key)
-        else:
-            held.rolls[key] = 14 - held.rolls[key] if held.rolls[key] != 7 else 2
-            self.book.edit(session, roll=number, to=held.rolls[key])
+        partners = [
+            self.held[each]
+            for each in self.sessions()
+            if self.held[each].owner in self.teams[held.owner] - {held.owner}
+        ]
+        copies = [each for each in partners if list(each.rolls.values()) == list(held.rolls.values())]
+        to = None if remove and len(held.rolls) > FEWEST else 14 - held.rolls[key] if held.rolls[key] != 7 else 2
+        self.book.edit(session, roll=number, to=to, remove=to is None)
+        for each in (held, *copies):
+            if to is None:
+                self.taken_back.add(list(each.rolls)[number - 1])
+                del each.rolls[list(each.rolls)[number - 1]]
+            else:
+                each.rolls[list(each.rolls)[number - 1]] = to
         self.may_lose |= self.teams[held.owner]
 
     @precondition(lambda self: len(self.teams) > 2)

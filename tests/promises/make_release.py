@@ -78,6 +78,8 @@ def main() -> None:
         book.import_files("long.csv")
         (sheet,) = [path for path in book.worksheet("7B").paths if path.match("worksheets/*Ada*.xlsx")]
         fill(sheet, {"rolls": 36, "chance_7": "1/6", "chance_8": "3/36"}, release / "worksheet.xlsx")
+        book.check(release / "worksheet.xlsx")
+        book.choose(2, 6, both=True)
         book.export(1, 2, 4, to=release / "export.csv")
         shutil.copy("listed.csv", release)
         book.backup(release / "stored.db")

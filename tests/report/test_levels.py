@@ -38,16 +38,16 @@ from tests.report.cases import (
 
 # How the answer reads, for what theory and the rolls each say.
 ANSWERS = {
-    ("true", "support"): "it is, and the rolls support that",
-    ("true", "consistent"): "it is, and the rolls fit that",
-    ("true", "against"): "it is, but the rolls point against that",
-    ("true", "unusual"): "it is, but the rolls do not fit that",
-    ("true", "cannot-tell"): "it is, but the rolls alone cannot tell",
-    ("false", "support"): "it is not, but the rolls suggest that it is",
-    ("false", "consistent"): "it is not, but the rolls alone cannot rule it out",
-    ("false", "against"): "it is not, and the rolls agree",
-    ("false", "unusual"): "it is not, and the rolls agree",
-    ("false", "cannot-tell"): "it is not, but the rolls alone cannot tell",
+    ("true", "support"): "yes, and the rolls support that",
+    ("true", "consistent"): "yes, and the rolls fit that",
+    ("true", "against"): "yes, but the rolls point against that",
+    ("true", "unusual"): "yes, but the rolls do not fit that",
+    ("true", "cannot-tell"): "yes, but the rolls alone cannot tell",
+    ("false", "support"): "no, but the rolls suggest yes",
+    ("false", "consistent"): "no, but the rolls alone cannot rule it out",
+    ("false", "against"): "no, and so do the rolls",
+    ("false", "unusual"): "no, and so do the rolls",
+    ("false", "cannot-tell"): "no, but the rolls alone cannot tell",
 }
 
 
@@ -73,7 +73,7 @@ def check_conclusions(document, analysis, *headings):
         assert ("is rejected" in text, "is not rejected" in text) == (unusual, not unusual)
     answers = [ANSWERS[each.theory, each.data] for each in analysis.hypotheses if each.row]
     for part in [section(document, heading) for heading in headings] or [text]:
-        assert re.findall(r"In theory (it is.*?)\.", part) == answers
+        assert re.findall(r"Theory says ((?:yes|no), .*?)\.", part) == answers
         assert ("The rolls are unusual" in part) == unusual
 
 

@@ -68,6 +68,15 @@ def test_a_prediction_goes_with_rolls_that_are_uploaded(sqlite_site):
     assert sentence.lower().rstrip(".") in ann.download("/api/report", format="html")[1].decode().lower()
 
 
+def test_a_phone_stays_its_students_when_its_session_is_moved(site):
+    ann = site.join("Ann")
+    tap(ann, 0, 8)
+    site.book.edit(1, student="Ben")
+    tap(ann, 8, 10)
+    assert ann.get("/api/me").json["student"] == "Ann"
+    assert {(info.student, info.n) for info in site.book.list_sessions()} == {("Ben", 8), ("Ann", 2)}
+
+
 def test_a_student_who_replaces_their_recording_goes_on(site):
     ann = site.join("Ann")
     ann.send("/api/prediction", {"claim": "most-likely:11"})

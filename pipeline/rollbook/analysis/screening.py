@@ -127,7 +127,9 @@ def screen(sessions: Sequence[RollSession], rate: float = 0.05) -> Screening:
     flags += _copiers(varied, (1 - SHARE_FOR_STUDENTS) * rate / (TESTS_EACH * max(1, comb(len(rolled), 2))))
     warnings = [f'"{name_of(session)}" has no rolls yet.' for session in sessions if not session.n]
     if unordered := [f'"{hand_in.name}"' for hand_in in hand_ins if not hand_in.runs]:
-        warnings.append(f"The order of the rolls is unknown for {', '.join(unordered)}, so only counts were checked.")
+        warnings.append(
+            f"Only counts were checked for {', '.join(unordered)}: the rolls are a tally, a grid or sorted."
+        )
     return Screening(tuple(flags), len(rolled), rate, tuple(warnings))
 
 
@@ -156,7 +158,7 @@ def _blatant(hand_in: _HandIn, level: float) -> Iterator[Flag]:
     telling = telling_run(rolls.n, rolls.n, hand_in.repeat_chance, level)
     if runs and telling and runs.recurs(telling):
         length = runs.longest_recurring()
-        what = f"The same run of {length:,} {word}s comes again later in the list, as if it were pasted."
+        what = f"The list repeats itself, as if part of it were pasted: {length:,} {word}s in a row come twice."
         yield _flag([hand_in], "pasted", what, shared_run_bound(rolls.n, rolls.n, length, hand_in.repeat_chance))
 
 
@@ -197,10 +199,10 @@ def _copiers(hand_ins: Sequence[_HandIn], level: float) -> Iterator[Flag]:
         link = max((flag for first, flag in links if group_of[first] is group), key=lambda flag: flag.p_value)
         names, ids = _who([each for each in hand_ins if group_of[each] is group])
         if len(names) > 2:
-            example = (
-                f"Each of these {len(names):,} has rolls in common with another. Take {' and '.join(link.students)}."
+            example = f"Each has rolls in common with another. For example, {' and '.join(link.students)}:"
+            link = replace(
+                link, students=names, student_ids=ids, reason=f"{example} {link.reason[0].lower()}{link.reason[1:]}"
             )
-            link = replace(link, students=names, student_ids=ids, reason=f"{example} {link.reason}")
         yield link
 
 

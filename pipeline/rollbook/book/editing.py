@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from rollbook.classes import lookup, names
-from rollbook.classes.counting import changes, replacing
+from rollbook.classes.counting import changes, copies, replacing
 from rollbook.classes.counting.changes import Change
-from rollbook.classes.counting.count import team_of
+from rollbook.classes.counting.count import Count, team_of
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice
@@ -18,6 +18,8 @@ from rollbook.rolls import MOST_TALLIED, Roll, check_planned
 from rollbook.store import corrections, rolls, sessions
 from rollbook.store.corrections import Correction
 from rollbook.store.sessions import StoredSession
+
+_MOST_JUDGED = 500  # a longer list of every class does not wait to say which sessions count
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,12 @@ def list_sessions(context: Context, classroom: str | None, *, deleted: bool) -> 
         return []
     with context.database.reading() as connection:
         classroom_id = None if classroom is None else lookup.find_classroom(connection, classroom).id
-        return [info_of(stored) for stored in sessions.listed(connection, classroom_id, deleted=deleted)]
+        listed = sessions.listed(connection, classroom_id, deleted=deleted)
+        is_judged = not deleted and (classroom_id or len(listed) <= _MOST_JUDGED)
+        repeats = Count(connection, listed, context.memo).repeats if is_judged else {}
+    for repeat, kept in sorted(repeats.items()):
+        context.notify(f"Session {repeat} does not count, since session {kept.id} has the same rolls or nearly.")
+    return [info_of(stored) for stored in listed]
 
 
 def show(context: Context, session_id: int) -> SessionDetails:
@@ -86,14 +93,16 @@ def edit(context: Context, session_id: int, wanted: Edit) -> SessionInfo:
         stored = lookup.find_session(connection, session_id)
         earlier = len(corrections.of_session(connection, session_id))
         if wanted.revert is not None:
-            _revert(change, stored, wanted.revert)
+            with copies.kept_in_step(connection, stored):
+                _revert(change, stored, wanted.revert)
             stored = lookup.find_session(connection, session_id)
-        if wanted.add is not None:
-            _add_roll(connection, stored, wanted.roll, wanted.add)
-        elif wanted.roll is not None:
-            _correct_roll(connection, stored, wanted.roll, wanted.to)
-        if wanted.total is not None and wanted.count is not None:
-            _correct_count(connection, stored, wanted.total, wanted.count)
+        with copies.kept_in_step(connection, stored):
+            if wanted.add is not None:
+                _add_roll(connection, stored, wanted.roll, wanted.add)
+            elif wanted.roll is not None:
+                _correct_roll(connection, stored, wanted.roll, wanted.to)
+            if wanted.total is not None and wanted.count is not None:
+                _correct_count(connection, stored, wanted.total, wanted.count)
         _relabel(change, stored, wanted)
         change.notes += [
             f"Correction {made.id}: {_describe(connection, session_id, made)} was {made.old or '(none)'}, "
@@ -170,6 +179,15 @@ def _move(change: Change, stored: StoredSession, wanted: Edit) -> None:
     known = name and (roster.called(name) or (classroom and classroom.has_roster))
     student_id = (roster.find(name) if known else roster.add(name)).id if name else None
     sessions.change(connection, stored.id, classroom_id=classroom_id, student_id=student_id)
+    if (
+        stored.student_id
+        and name != stored.student
+        and student_id != stored.student_id
+        and replacing.free_devices(connection, stored)
+    ):
+        change.notes.append(
+            f"The device that recorded these rolls stays signed in as {stored.student}, and starts afresh."
+        )
 
 
 def _revert(change: Change, stored: StoredSession, correction_id: int) -> None:

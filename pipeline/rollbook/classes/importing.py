@@ -137,7 +137,10 @@ class _FileImport:
             for session, now, how in zip(self.file.sessions, stored, self.file.readings, strict=True)
         )
         return ImportedFile(
-            self.hand_in.path, imported, (*self.file.warnings, *self.owners.moved, *self._cautions(stored))
+            self.hand_in.path,
+            imported,
+            (*self.file.warnings, *self.owners.moved, *self._cautions(stored)),
+            _source=self.hand_in.source,
         )
 
     def _cautions(self, stored: Sequence[StoredSession]) -> Iterator[str]:
@@ -234,11 +237,14 @@ class _FileImport:
     def _conflict(self, session: RollSession, old: StoredSession) -> ChoiceNeededError:
         whose = f" for {old.student}" if old.student else ""
         came = f"imported{whose} from {old.source}" if old.source else f"recorded{whose}"
+        found = self.owners.comparer.incoming(session.rolls, old)
+        stored = "the rolls that you have already" if self.by_student else f"session {old.id}, {came}"
+        sizes = f"({old.n:,} rolls of {old.dice} then, {session.n:,} of {session.dice} now)"
+        how = "has rolls in common with" if found and found.kind in ("whole", "counts") else "differs from"
+        instead = (
+            "Use this file in their place" if self.by_student else f"Replace session {old.id}, which can be restored"
+        )
         return ChoiceNeededError(
-            f"{self.hand_in.source} differs from session {old.id}, {came} "
-            f"({old.n:,} rolls of {old.dice} then, {session.n:,} of {session.dice} now). Nothing was imported.",
-            [
-                Choice(f"Replace session {old.id}, which can be restored", {"replace": True}),
-                Choice("Keep both", {"new": True}),
-            ],
+            f"{self.hand_in.source} {how} {stored} {sizes}. Nothing was imported.",
+            [Choice(instead, {"replace": True}), Choice("Keep both", {"new": True})],
         )

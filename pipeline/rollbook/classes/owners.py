@@ -20,6 +20,7 @@ from rollbook.store.sessions import StoredSession
 from rollbook.store.students import Student
 
 _MOST_LOOKED_UP = 200
+_FEWEST_TO_KNOW = 10  # rolls, by which a renamed file is known
 _COPY_MARK = re.compile(r"( ?\(\d+\)| - copy)+$", re.IGNORECASE)
 _NO_NAME = re.compile(
     r"(work)?book|mappe|classeur|libro|untitled|file|document|export|download|output|test|sample|example|new|old|mine|my"
@@ -100,7 +101,7 @@ class Owners:
         else:
             return self._unaided(session, written)
         if not said.by_student:
-            self._take_back(session, student)
+            self._take_back(session, student, self._same_file())
         return student.id
 
     def _match(self, written: str, session: RollSession) -> Student:
@@ -119,6 +120,7 @@ class Owners:
         is_second = not known and not session.student and any(self.earlier[student.id])
         if is_second and not self._roster.has_roster and not (self._said.new or person_in(written)):
             raise self._roster.who_is_it("A file with this name and other rolls is stored. Whose is this one?", written)
+        self._take_back(session, student, [*filter(self._was_given, self.equal)])
         return student.id
 
     def _remembered(self, session: RollSession, written: str | None) -> list[StoredSession]:
@@ -158,14 +160,23 @@ class Owners:
         inside = self._roster.called(session.student) if session.student else []
         return inside or self._roster.named_in(self._hand_in.source)
 
-    def _take_back(self, session: RollSession, student: Student) -> None:
-        """A file that is now said to be this student's may have been given to another by mistake. Or it is a copy."""
+    def _same_file(self) -> list[StoredSession]:
         alone = PurePosixPath(self.source_key).name
-        same_file = [old for each in self.earlier.values() for old in each] + [
+        moved = [
             old
             for old in self.equal
             if alone == old.source_key or PurePosixPath(str(old.source_key)).name == self.source_key
         ]
+        return [*(old for each in self.earlier.values() for old in each), *moved, *filter(self._was_given, self.equal)]
+
+    def _was_given(self, old: StoredSession) -> bool:
+        """Whether it is its student's only by the teacher's word, which a renamed copy may correct."""
+        named = [*self._roster.named_in(old.source or ""), *self._roster.called(old.handed_in_as or "")]
+        is_named = any(student.id == old.student_id for student in named)
+        return self._said.can_be_asked and not (is_named or old.by_student) and old.n >= _FEWEST_TO_KNOW
+
+    def _take_back(self, session: RollSession, student: Student, same_file: list[StoredSession]) -> None:
+        """A file that is now said to be this student's may have been given to another by mistake. Or it is a copy."""
         holders = [old for old in same_file if old.student_id and self.is_from(session, old)]
         if not holders or self._said.new or any(old.student_id == student.id for old in holders):
             return

@@ -151,9 +151,13 @@ def screen(book: Rollbook, terminal: Terminal, source: tuple[str, ...], **flags:
 
 
 def _flags(screening: Screening) -> Iterator[str]:
+    from rollbook.report.wording import listed
+
     among = f"among {counted(screening.students, 'student')}"
     yield f"Worth a second look, {among}:" if screening.flags else f"Nothing stands out {among}."
-    yield from (f"- {' and '.join(flag.students)}: {flag.reason}" for flag in screening.flags)
+    yield from (f"- {listed(flag.students)}: {flag.reason}" for flag in screening.flags)
+    if any(flag.shared and flag.student_ids for flag in screening.flags):
+        yield "If students worked together, `rollbook student partners` makes their rolls count once for the class."
     yield from ["", screening.caveat]
 
 

@@ -13,7 +13,7 @@ from rollbook.marking.marks import GradebookRow, Marks
 from rollbook.marking.script import Script
 from rollbook.report.wording import listed
 from rollbook.writing.handouts import Handout, Printing, file_stems, write_handouts
-from rollbook.writing.output import FileInUseError, OutputFolder
+from rollbook.writing.output import FileInUseError, OutputFolder, safe_stem
 
 
 def write_gradebook(
@@ -59,9 +59,20 @@ def write_marks(
         packet = (out, f"{classes} feedback to print")
         pages = write_handouts(context, _feedback(scripts), printing, each_in=out / "feedback", packet=packet)
         paths, failures, notes = [*paths, *pages.paths], [*failures, *pages.failures], [*notes, *pages.notes]
+        notes += _stale(out / "feedback", markbooks, pages.paths)
     has_topic = {row[:3] for row in rows if row.worksheet in topics}
     rows = [row for row in rows if row.worksheet in topics or row[:3] not in has_topic]
     return Marks(tuple(paths), tuple(failures), (*_warnings(rows), *notes), rows)
+
+
+def _stale(folder: Path, markbooks: Sequence[Markbook], written: Sequence[Path]) -> list[str]:
+    """Feedback for a student who has since been merged or renamed is not deleted, but must not be handed out."""
+    starts, suffixes = tuple(f"{safe_stem(each.classroom)} - " for each in markbooks), {path.suffix for path in written}
+    ours = [path for path in sorted(folder.glob("*")) if path.name.startswith(starts) and path.suffix in suffixes]
+    names = [f'"{path.name}"' for path in ours if path not in written]
+    return (
+        [f"Older feedback is still in {folder.name}, and was not written again: {listed(names[:5])}."] if names else []
+    )
 
 
 def _feedback(scripts: Sequence[Script]) -> list[Handout]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from rollbook.context import Context
 from rollbook.document import Document
-from rollbook.marking.sheet.worksheet import Owner
+from rollbook.marking.sheet.worksheet import Owner, on_paper
 from rollbook.render.formats import PACKET_FORMATS, checked_formats, join_parts, packet_part, render, volumes
 from rollbook.render.paper import Paper, paper_named
 from rollbook.writing.output import FileInUseError, OutputFolder, safe_stem
@@ -43,7 +43,8 @@ def write_handouts(
     """`packet` is its folder and its title. Each document is laid out once, for its own file and for the packet."""
     templates, paper, (packet_in, title) = printing.templates, printing.paper, packet
     parts = {
-        kind: [packet_part(each.document, kind, templates) for each in handouts] for kind in printing.packet_formats
+        kind: [packet_part(on_paper(each.document), kind, templates) for each in handouts]
+        for kind in printing.packet_formats
     }
     paths, failures, folders = list[Path](), list[str](), dict[Path, OutputFolder]()
 

@@ -17,7 +17,7 @@ def test_the_index_states_the_classs_hypothesis():
     document = index(student("Ana", {4: 30}), student("Ben", {7: 1}))
     assert prose_of(document).startswith("Hypothesis: A point is the most likely first-roll outcome.")
     assert cells_of(document.blocks[-1]) == [
-        ["Ana", "30", "support it", "yes", "PDF"],
+        ["Ana", "30", "supported", "yes", "PDF"],
         ["Ben", "1", "cannot tell", "no", "PDF"],
     ]
     assert "Needs attention" not in prose_of(document)

@@ -11,6 +11,7 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from rollbook.classes.counting.comparing import Comparer, Memo
+from rollbook.classes.counting.copies import are_copies
 from rollbook.classes.counting.overlap import Overlap
 from rollbook.store import separate_runs, sessions, students
 from rollbook.store.classrooms import Classroom
@@ -37,6 +38,7 @@ class Likeness:
     kept: StoredSession
     other: StoredSession
     overlap: Overlap
+    corrected_alike: bool = False  # `other` has corrections, and `kept` has them too
 
     @property
     def is_repeat(self) -> bool:
@@ -54,7 +56,7 @@ class Likeness:
     def needs_choice(self) -> bool:
         """Partners may each hand in their log, so long as the copy left out has nothing of its own."""
         is_copy = self.overlap.sure and self.overlap.kind in ("whole", "counts") and not self.other.corrections
-        return not (self._by_partners and is_copy and self.overlap.shared == self.other.n)
+        return not (self._by_partners and (self.corrected_alike or (is_copy and self.overlap.shared == self.other.n)))
 
 
 class Count:
@@ -124,6 +126,7 @@ def _claim_to_count(stored: StoredSession) -> tuple[object, ...]:
     return (
         stored.student_id is not None,
         max(stored.n + stored.removals, stored.imported_rolls or 0 if stored.is_tally else 0),
+        stored.ordered and bool(stored.corrections),  # a tally may only have followed a list's correction
         stored.last_correction,
         stored.ordered,
         stored.origin != "spreadsheet",
@@ -163,7 +166,8 @@ class _Judge:
                 continue  # unnamed columns are different people's
             overlap = self._comparer.stored(kept, stored)
             if overlap and not separate_runs.are_separate(self._connection, kept.id, stored.id):
-                yield Likeness(kept, stored, overlap)
+                alike = bool(stored.corrections) and are_copies(*map(self._comparer.current, (kept, stored)))
+                yield Likeness(kept, stored, overlap, alike)
 
     def _candidates(self, stored: StoredSession, among: tuple[object, str]) -> list[StoredSession]:
         counting = self._counting[among]

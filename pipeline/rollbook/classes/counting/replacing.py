@@ -23,8 +23,15 @@ def supersede(connection: Connection, old: StoredSession, successor_id: int) -> 
     is_heir = successor and (successor.student_id, successor.dice) == (old.student_id, old.dice)
     if claims and is_heir and not sessions.claims(connection, successor_id):
         sessions.set_predictions(connection, successor_id, claims)
-    if tokens.is_in_use(connection, old.id):
-        recording = empty_recording(old.dice, old.name if old.origin == "browser" else "", old.planned_rolls)
-        fresh = sessions.add(connection, recording, old.classroom_id, old.student_id)
-        keyed_rolls.copy_keys(connection, old.id, fresh)
-        tokens.move(connection, old.id, fresh)
+    free_devices(connection, old)
+
+
+def free_devices(connection: Connection, old: StoredSession) -> bool:
+    """Give any device that was adding to `old` a new recording, for the student who had it. Whether there was one."""
+    if not tokens.is_in_use(connection, old.id):
+        return False
+    recording = empty_recording(old.dice, old.name if old.origin == "browser" else "", old.planned_rolls)
+    fresh = sessions.add(connection, recording, old.classroom_id, old.student_id)
+    keyed_rolls.copy_keys(connection, old.id, fresh)
+    tokens.move(connection, old.id, fresh)
+    return True

@@ -130,3 +130,10 @@ def _tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
     if experiment.level == "advanced" and len(experiment.rows) > 1:
         tables |= chi_square.tables(paper, experiment)
     return tables
+
+
+def on_paper(document: Document) -> Document:
+    """Without the box that holds a worksheet's code, which only the file is known by."""
+    last = document.blocks[-1] if document.blocks else None
+    cell = last.rows[0].cells[0] if isinstance(last, Table) and last.rows else None
+    return replace(document, blocks=document.blocks[:-1]) if isinstance(cell, Cell) and cell.name == CODE else document

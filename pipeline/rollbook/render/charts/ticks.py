@@ -48,7 +48,8 @@ def for_categories(categories: Sequence[str], width: float) -> Ticks:
     fitting = max(1, int(width / (LETTER * (max(map(len, labels)) + 1))))
     slanted = len(labels) > fitting and any(letter.isalpha() for letter in "".join(labels[1:-1] or labels))
     every = math.ceil(len(labels) / (MOST_SLANTED_LABELS if slanted else fitting))
-    return Ticks(range(0, len(labels), every), labels[::every], slanted)
+    first = (len(labels) - 1) % every  # the highest face is the one that people look for
+    return Ticks(range(first, len(labels), every), labels[first::every], slanted)
 
 
 def _round_numbers(low: float, high: float, steps: int, whole: bool) -> list[float]:

@@ -23,11 +23,11 @@ CLASS_FILES = {
     "packet": "The packet: every student's report, to print",
 }
 DATA_VERDICTS = {
-    "support": "support it",
-    "against": "point against it",
-    "cannot-tell": "cannot tell",
-    "consistent": "fit it",
-    "unusual": "do not fit it",
+    "support": "supported",
+    "against": "not supported",
+    "cannot-tell": "not settled",
+    "consistent": "possible",
+    "unusual": "a poor fit",
 }
 
 
@@ -77,7 +77,7 @@ def _hypotheses(analysis: SessionAnalysis) -> tuple[str, ...]:
 def _students(rows: Sequence[IndexRow], shared: tuple[str, ...] | None) -> Table:
     """`shared` holds the hypotheses if everyone has the same."""
     suffixes = _suffixes([row.files for row in rows])
-    headings = ["Student", "Rolls", "Dice", "Hypothesis", "The rolls", "Sign of bias"]
+    headings = ["Student", "Rolls", "Dice", "Hypothesis", "Hypothesis is", "Sign of bias"]
     students = frame(
         [
             {
@@ -85,14 +85,18 @@ def _students(rows: Sequence[IndexRow], shared: tuple[str, ...] | None) -> Table
                 "Rolls": row.analysis.n,
                 "Dice": str(row.analysis.dice),
                 "Hypothesis": "; ".join(asked := _hypotheses(row.analysis)),
-                "The rolls": "; ".join(DATA_VERDICTS[each.data] for each in row.analysis.hypotheses if asked),
+                "Hypothesis is": "; ".join(DATA_VERDICTS[each.data] for each in row.analysis.hypotheses if asked),
                 "Sign of bias": "yes" if row.analysis.fairness.unusual else "no",
             }
             for row in rows
         ],
         headings,
     ).reset_index()
-    needless = {"Dice": students["Dice"].nunique() == 1, "Hypothesis": shared is not None, "The rolls": shared == ()}
+    needless = {
+        "Dice": students["Dice"].nunique() == 1,
+        "Hypothesis": shared is not None,
+        "Hypothesis is": shared == (),
+    }
     students = students.drop(columns=[heading for heading, is_needless in needless.items() if is_needless])
     return Table(
         [*map(Column, students.columns), *(Column(PROGRAMS[suffix]) for suffix in suffixes)],

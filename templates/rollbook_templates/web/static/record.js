@@ -66,18 +66,24 @@ function showOtherSessions({ other_sessions: others, open, is_repeat: isRepeat }
     const text = element("span", {}, `${other.name}: ${counted(other.n, "roll")}${LEFT_OUT[other.left_out] ?? ""}`);
     return element("li", {}, text, other.can_withdraw && open ? button : "");
   };
-  const repeat = isRepeat ? [element("li", {}, "The rolls on this device are among these, so they count once.")] : [];
+  const repeat = isRepeat ? [element("li", {}, "The rolls on this device repeat these, so only one set counts. If they differ, tell your teacher.")] : [];
   byId("other-sessions").replaceChildren(...others.map(listed), ...repeat);
 }
 
+const withdrawing = new Set();
+
 async function withdraw({ id, name, n }) {
-  if (!confirm(`Withdraw ${name}? Its ${counted(n, "roll")} will stop counting, for any partner too.`)) return;
+  if (withdrawing.has(id) || !confirm(`Withdraw ${name}? Its ${counted(n, "roll")} will stop counting, for any partner too.`)) return;
+  withdrawing.add(id);
   try {
     seat.status = await sync.ask("/api/withdraw", { session: id });
+    for (const card of byId("upload").querySelectorAll(".upload[data-state=stored]")) card.remove();
+    setText(byId("upload").querySelector(".upload-summary"), `${name} is withdrawn.`);
     draw();
   } catch (error) {
     showError(byId("report").querySelector(".outcome"), error);
   }
+  withdrawing.delete(id);
 }
 
 function showSaving(status, queue, refused) {

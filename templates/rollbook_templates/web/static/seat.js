@@ -36,7 +36,10 @@ export class Seat {
     for (const entry of queue) storage.set(next.nameOf(entry), entry);
     if (words) storage.set(`words:${next.id}`, words);
     const old = record.status.dice.notation;
-    next.refused = old === dice ? refused : [...refused, `Your class now rolls ${dice}. Your rolls of ${old} are kept, but do not count.`];
+    const others = refused.filter((message) => message !== storage.get(`notice:${this.id}`));
+    const notice = old === dice ? null : `Your class now rolls ${dice}. Your rolls of ${old} are kept, but do not count.`;
+    next.refused = notice ? [...others, notice] : refused;
+    storage.set(`notice:${next.id}`, notice);
     this.forget();
     this.id = next.id;
     history.replaceState(null, "", `#${this.id}`);
@@ -97,7 +100,7 @@ export class Seat {
 
   forget() {
     for (const entry of this.queue) storage.remove(this.nameOf(entry));
-    for (const part of ["seat", "saved", "refused", "claim", "words"]) storage.remove(`${part}:${this.id}`);
+    for (const part of ["seat", "saved", "refused", "claim", "words", "notice"]) storage.remove(`${part}:${this.id}`);
   }
 
   nameOf({ place, key }) {

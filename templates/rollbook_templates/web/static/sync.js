@@ -59,6 +59,7 @@ export class Sync {
         this.seat.acknowledge(batch);
         // Only the server knows what virtual dice showed.
         this.stale ||= n !== this.seat.saved.length || batch.some((entry) => entry.virtual);
+        this.stale ||= this.seat.status.other_sessions.length > 0; // these may turn out to repeat a partner's
       } catch (error) {
         const refused = batch.find((entry) => entry.key === error.key);
         if (!refused) throw error;

@@ -133,9 +133,10 @@ def _grouping(column: Column, results: Floats, rolled: Mask, restarts: Ints) -> 
         )
     with_numbering = len(restarts) > 0 and np.array_equal(changes, restarts)
     in_runs = in_runs and np.unique(which, return_counts=True)[1].min() > 1  # one odd row is no session
-    if kinds > 1 and (
-        with_numbering or ((in_runs or in_turn) and _is_words(column) and column.cells.is_filled[rolled].all())
-    ):
+    named = (
+        (in_runs or (in_turn and _are_students(names))) and _is_words(column) and column.cells.is_filled[rolled].all()
+    )
+    if kinds > 1 and (with_numbering or named):
         return replace(names, students=_are_students(names))
     return None
 
