@@ -112,7 +112,11 @@ def test_the_longest_shared_run(first, second):
         ([7] * 100, "few-totals", "only 1 of the 11 sums (7)"),
         (np.random.default_rng(1).integers(6, 9, 100), "few-totals", "only 3 of the 11 sums (6 to 8)"),
         ([12] * 30, "few-totals", "only 1 of the 11 sums (12)"),
-        (np.tile([7, 4, 9, 6, 8, 2, 7, 10, 5, 8, 8, 11, 3, 6, 7, 9, 12, 5, 6, 7], 5), "pasted", "run of 40 sums"),
+        (
+            np.tile([7, 4, 9, 6, 8, 2, 7, 10, 5, 8, 8, 11, 3, 6, 7, 9, 12, 5, 6, 7], 5),
+            "pasted",
+            "40 sums in a row come twice",
+        ),
         (
             np.random.default_rng(1).permutation([12] * 30 + [*ORIGINAL[ORIGINAL < 12][:70]]),
             "rare-total",

@@ -13,6 +13,9 @@ from pathlib import Path
 from openpyxl import load_workbook
 
 from rollbook import Rollbook
+from rollbook.classes import marks
+from rollbook.classes.lookup import find_classroom
+from rollbook.context import Context
 from rollbook.lesson import access, joining
 from rollbook.web.addresses import Addresses
 from rollbook.web.app import create_app
@@ -70,6 +73,15 @@ def fill(blank: Path, cells: dict[str, object], to: Path) -> None:
     workbook.save(to)
 
 
+def mark_a_written_answer(book: Rollbook) -> None:
+    with contextlib.closing(Context(book.location)) as context, context.database.changing() as connection:
+        classroom = find_classroom(connection, "7B")
+        (script,) = marks.markbook(connection, classroom).scripts
+        question = next(answer.question for answer in script.answers if answer.is_prose)
+        marks.set_maximum(connection, classroom, script.topic, question, 4)
+        marks.give(connection, classroom, script.id, question, given=3, comment="Say why.")
+
+
 def main() -> None:
     (release := RELEASES / sys.argv[1]).mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), Rollbook("stored.db") as book:
@@ -79,6 +91,7 @@ def main() -> None:
         (sheet,) = [path for path in book.worksheet("7B").paths if path.match("worksheets/*Ada*.xlsx")]
         fill(sheet, {"rolls": 36, "chance_7": "1/6", "chance_8": "3/36"}, release / "worksheet.xlsx")
         book.check(release / "worksheet.xlsx")
+        mark_a_written_answer(book)
         book.choose(2, 6, both=True)
         book.export(1, 2, 4, to=release / "export.csv")
         shutil.copy("listed.csv", release)

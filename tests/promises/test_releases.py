@@ -89,8 +89,10 @@ def test_an_export_still_imports(released):
         assert [holds(book, at, expected) for at, expected in enumerate([LISTED, TALLY, TYPED], 1)] == [True] * 3
 
 
-def test_a_worksheet_is_still_marked(released):
-    assert released.check("worksheet.xlsx").table.set_index("student").loc["Ada Simulated", "marks"] == 2
+def test_a_worksheet_is_still_marked(released, request):
+    from_the_teacher = 0 if request.node.callspec.id == "1.0" else 3  # the first release stored no marks
+    marks = released.check("worksheet.xlsx").table.set_index("student").loc["Ada Simulated", "marks"]
+    assert marks == 2 + from_the_teacher
 
 
 def test_a_phone_goes_on_and_its_keys_are_remembered(released):

@@ -51,7 +51,7 @@ def test_own_words_replace_the_prose_and_keep_the_figures_and_the_claim():
     document = report(tally(LAB_COUNTS), CRAPS, own_words=own)
     assert section(document, "Introduction").startswith("I like dice.\nA lot.\nTwo six-sided dice")
     assert section(document, "Hypothesis").startswith("Points, I bet.\nThe words above were not tested.")
-    assert section(document, "Conclusion") == "I was right."
+    assert section(document, "Conclusion").startswith("I was right.\nThe hypothesis in the student's own words")
 
 
 @pytest.mark.parametrize("game", [CRAPS, CHICAGO, None])

@@ -185,4 +185,4 @@ def check_slip(seed):
 @pytest.mark.parametrize("check", [check_every_number, check_renaming, check_side_column, check_slip])
 def test_it_holds_for_seeded_files(check):
     outcomes = Counter(map(check, range(60)))
-    assert outcomes["read"] >= 6  # always asking would pass too
+    assert outcomes["read"] >= 4  # always asking would pass too

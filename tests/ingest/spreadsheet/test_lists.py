@@ -188,7 +188,7 @@ def test_two_columns_of_faces_may_be_dice_or_students():
     with pytest.raises(ChoiceNeededError) as raised:
         read(rows)
     readings = [listed(read(rows, **choice.options)) for choice in raised.value.choices]
-    assert readings == [[[a + b for a, b in zip(*D6[:2], strict=True)]], D6[:2]]
+    assert readings == [[[a + b for a, b in zip(*D6[:2], strict=True)]], D6[:2], D6[:1], D6[1:2]]
     assert listed(read(rows, dice="2d6")) == listed(read(rows, usual_dice="2d6")) == readings[0]
     assert listed(read(rows, dice="d6")) == readings[1]
 

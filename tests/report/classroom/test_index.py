@@ -18,7 +18,7 @@ def test_the_index_states_the_classs_hypothesis():
     assert prose_of(document).startswith("Hypothesis: A point is the most likely first-roll outcome.")
     assert cells_of(document.blocks[-1]) == [
         ["Ana", "30", "supported", "yes", "PDF"],
-        ["Ben", "1", "cannot tell", "no", "PDF"],
+        ["Ben", "1", "not settled", "no", "PDF"],
     ]
     assert "Needs attention" not in prose_of(document)
 

@@ -46,7 +46,7 @@ def account_for(sheets: list[Grid], options: ReadOptions) -> Account:
     drafts, repeats = without_repeats(drafts, prefer_tallies=options.layout == "tally")
     drafts = steering.with_kept(drafts, hints)
     dice = choose_dice(drafts, hints)
-    drafts = steering.without_answered_doubts(with_doubts(drafts, dice, proved), hints, options)
+    drafts = steering.without_answered_doubts(with_doubts(drafts, dice), hints, options)
     drafts = [with_zero_as_highest(draft, own) if own else draft for draft, own in zip(drafts, dice, strict=True)]
     faults = Faults(options.skip_bad)
     checked = [check(draft, own, faults) if own else None for draft, own in zip(drafts, dice, strict=True)]

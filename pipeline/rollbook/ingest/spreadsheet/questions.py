@@ -62,6 +62,10 @@ def _which_layout(account: Account, answers: _Answers) -> Question | None:
             for proposal, layout in zip(contest.best, layouts, strict=True):
                 without = [proposal.without] if proposal.without is not None and layouts.count(layout) > 1 else []
                 choices.append(Choice(proposal.name, {**proposal.options, **answers(leave_out=without)}))
+            apart = next((own.drafts for own in contest.best if own.options["layout"] == "columns"), [])
+            for draft in apart if len(apart) == 2 else []:
+                others = [other.as_doubted().cells for other in apart if other is not draft]
+                choices.append(Choice(f"Only {_named(draft.as_doubted())}", answers(leave_out=others)))
             values = contest.block[contest.block.is_value]
             if len(read) > 1:
                 choices.append(Choice("They are not rolls", answers(leave_out=[values])))
@@ -110,7 +114,7 @@ def _which_dice(account: Account) -> Question | None:
         )
     text = f"The numbers in {draft.range} run from {spread.low} to {spread.high}, which does not say what was rolled."
     choices = [Choice(name, {"dice": name}) for name in choices_of_dice(draft)]
-    ask = "Which dice were they? Any others can be named with --dice too."
+    ask = "Which dice were rolled? Choose only if these are sums or faces. Name any other dice with --dice."
     return Question(draft.grid, text, ask, choices, "If they are totals of dice, name the dice with --dice.")
 
 

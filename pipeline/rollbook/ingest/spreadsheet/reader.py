@@ -19,7 +19,7 @@ from rollbook.workbooks.faults import UnreadableError
 
 _MOST_QUESTIONS = 3  # in a row, that an answer may lead to
 _MOST_TRIES = 6  # for each answer
-_MOST_BAD = 0.25  # the share of bad rolls that an answer may lead to
+_MOST_BAD = 0.1  # the share of bad rolls that an answer may lead to
 
 
 def read_log(path: Path, options: ReadOptions, progress: Callable[[str], None] | None = None) -> Reading:
@@ -48,8 +48,8 @@ def _asked(question: Question, grids: list[Grid], options: ReadOptions) -> Choic
     for choice in question.choices:
         outcomes = islice(_outcomes(grids, options, choice, [question.text]), _MOST_TRIES)
         if (outcome := next((found for found in outcomes if found is not None), None)) is not None:
-            says_enough = not outcome or "dice" in choice.options
-            choices.append(Choice(choice.label if says_enough else f"{choice.label}: {outcome}", choice.options))
+            label = outcome if "dice" in choice.options else f"{choice.label}: {outcome}"
+            choices.append(Choice(label if outcome else choice.label, choice.options))
     if not choices:
         return DataError([question.grid.problem(question.text, question.mend)])
     return ChoiceNeededError(str(question.grid.problem(question.text, question.ask)), choices)
@@ -74,7 +74,8 @@ def _outcomes(grids: list[Grid], options: ReadOptions, choice: Choice, asked: li
 def _in_brief(account: Account) -> str | None:
     results = [result for result in account.checked if result]
     n, bad = sum(result.rolls.n for result in results), sum(result.skipped for result in results)
-    if not n or len(results) < len(account.checked) or bad > max(1, _MOST_BAD * (n + bad)):
+    if not n or len(results) < len(account.checked) or bad > max(n > 4, _MOST_BAD * (n + bad)):
         return None
     dice = " and ".join(list(dict.fromkeys(str(result.rolls.dice) for result in results))[:3])
-    return f"{n + bad:,} rolls of {dice}" + (f" in {len(results):,} sessions" if len(results) > 1 else "")
+    sessions = f" in {len(results):,} sessions" if len(results) > 1 else ""
+    return f"{n + bad:,} rolls of {dice}{sessions}" + (f", with {bad:,} to mend" if bad else "")

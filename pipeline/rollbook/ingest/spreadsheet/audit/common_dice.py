@@ -159,9 +159,8 @@ def dice_to_offer(spread: Spread, listed: Spread) -> list[str]:
     """`listed` also has the outcomes of a tally that never came up."""
     names = [str(dice) for dice in dice_that_fit(spread) if not listed.outside(*_ends(dice)) > 0.2 * listed.n][:5]
     high = listed.high
-    if listed.low == 0 and high <= 20:
-        mean = float(spread.values @ spread.counts) / max(1, spread.n)
-        names += [f"{high}d6ge{least}" for least in (4, 5, 6) if high > 1 and abs(mean / high - (7 - least) / 6) < 0.12]
+    if listed.low == 0 and 1 < high <= 20:  # how many dice showed 4 or more, say
+        names += [name for least in (4, 5, 6) if _is_near(spread, name := f"{high}d6ge{least}", spread_too=True)]
     if listed.low > 3 and high / listed.low in USUAL_SIDES and len(listed.values) > (high - listed.low) * 0.9:
         names.insert(0, f"{listed.low}d{high // listed.low}")
     names += {(0, 9): ["1d10"], (0, 99): ["1d100"]}.get((listed.low, high), [])
@@ -171,7 +170,21 @@ def dice_to_offer(spread: Spread, listed: Spread) -> list[str]:
         names.append("1d:" + ",".join(f"{value:.0f}" for value in listed.values))
     usual = [Dice.parse(name) for name in ("d6", "2d6", "d20")]
     names += [str(dice) for dice in usual if spread.outside(*_ends(dice)) <= max(1, spread.n * 0.2)][:1]
-    return list(dict.fromkeys(names))
+    return [name for name in dict.fromkeys(names) if _is_near(spread, name)]
+
+
+def _is_near(spread: Spread, name: str, *, spread_too: bool = False) -> bool:
+    """Whether even loaded dice of this kind might give such a mean. It picks what to offer, and settles nothing."""
+    if not (dice := parse_dice(name)):
+        return False
+    totals, weights = np.array(dice.distribution.totals), np.array(dice.distribution.weights, dtype=np.float64)
+    mean, seen = np.average(totals, weights=weights), np.average(spread.values, weights=spread.counts)
+    deviation = np.average((totals - mean) ** 2, weights=weights) ** 0.5
+    seen_deviation = np.average((spread.values - seen) ** 2, weights=spread.counts) ** 0.5
+    slack = 0.3 + 2.5 / spread.n**0.5
+    if spread_too:
+        return bool(abs(seen - mean) <= slack * deviation and abs(seen_deviation / deviation - 1) <= slack / 3)
+    return bool(abs(seen - mean) <= (slack + 0.4) * deviation)
 
 
 def are_products(spread: Spread) -> bool:

@@ -9,9 +9,9 @@ from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit.common_dice import are_products
 from rollbook.ingest.spreadsheet.audit.dice_choice import spread_of
 from rollbook.ingest.spreadsheet.audit.draft import Draft
-from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
-from rollbook.ingest.spreadsheet.cells.headings import could_be_a_name, other_experiment
-from rollbook.ingest.spreadsheet.cells.words import EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, stem
+from rollbook.ingest.spreadsheet.cells import Floats, share
+from rollbook.ingest.spreadsheet.cells.headings import could_be_a_name, other_experiment, says_count
+from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, stem
 
 
 def without_slight(drafts: list[Draft]) -> list[Draft]:
@@ -21,7 +21,7 @@ def without_slight(drafts: list[Draft]) -> list[Draft]:
     return sure or [draft for draft in drafts if any(map(NAMES_A_RESULT, draft.headings))] or drafts
 
 
-def with_doubts(drafts: list[Draft], dice: list[Dice | None], claims: list[Claim]) -> list[Draft]:
+def with_doubts(drafts: list[Draft], dice: list[Dice | None]) -> list[Draft]:
     blocks = {draft.block: draft for draft in reversed(drafts)}
     sizes = Counter(dict.fromkeys(blocks, 0))
     for draft in drafts:
@@ -33,7 +33,6 @@ def with_doubts(drafts: list[Draft], dice: list[Dice | None], claims: list[Claim
         main[draft.grid] = draft
     last_of = {(draft.block, draft.label): draft for draft in drafts}
     some_settled, among_others = any(dice), len(drafts) > 2
-    worked_out = [claim.heading for claim in claims if claim.role == Role.DERIVED]
     doubted = []
     for draft, own_dice in zip(drafts, dice, strict=True):
         doubt = draft.doubt
@@ -45,9 +44,11 @@ def with_doubts(drafts: list[Draft], dice: list[Dice | None], claims: list[Claim
             doubt = doubt or "they do not fit the dice of the other rolls"
         elif _is_a_stranger(draft, main[draft.grid]):
             doubt = doubt or f"they are not laid out as the rolls in {main[draft.grid].range} are"
-        heading, experiment = _experiment(draft, worked_out, among_others)
+        elif title := _title_of_another_experiment(draft):
+            doubt = doubt or f'"{title[:40]}" suggests {other_experiment(title)}'
+        heading, experiment = _experiment(draft, among_others)
         if experiment:
-            doubt = f'"{heading[:40]}" suggests {experiment}' if heading else f"they look like {experiment}"
+            doubt = f'"{heading[:40]}" suggests {experiment}' if heading else f"the numbers look like {experiment}"
         doubted.append(replace(draft, doubt=doubt, experiment=experiment) if doubt else draft)
     return doubted
 
@@ -65,19 +66,30 @@ def _is_a_stranger(draft: Draft, main: Draft) -> bool:
     return kinds[0] != kinds[1] and not both_named
 
 
-def _experiment(draft: Draft, worked_out: list[str], among_others: bool) -> tuple[str, str]:
+def _title_of_another_experiment(draft: Draft) -> str | None:
+    says_what = bool(draft.faces) or (draft.counts is None and any(map(NAMES_A_RESULT, draft.headings)))
+    titles = [title for title in draft.titles[-2:] if len(title) < 60 and title != draft.student and not says_what]
+    return next(filter(other_experiment, titles), None)
+
+
+def _experiment(draft: Draft, among_others: bool) -> tuple[str, str]:
     """The heading that says that these are not sums, if one does, and what they are instead."""
+    if draft.faces:
+        return "", draft.experiment
     is_a_name = among_others and draft.student is not None and could_be_a_name(draft.student)
     headings = [heading for heading in draft.headings if not (is_a_name and heading == draft.student)]
-    if len(draft.faces) > 1:  # faces are faces, so only the column that scores them can tell
-        scored = [heading for heading in worked_out if other_experiment(heading) in ("products", "differences")]
-        headings = scored if draft.totals is None else []
-    elif draft.counts or not any(map(NAMES_A_RESULT, headings)):
-        headings += [title for title in draft.titles[-2:] if len(title) < 60 and title != draft.student]
     if heading := next(filter(other_experiment, headings), None):
         return heading, other_experiment(heading) or ""
-    if draft.faces:
-        return "", ""
-    scores = np.nan_to_num(draft.counts.values) if draft.counts and draft.results.min() >= 1 else np.zeros(1)
-    are_scores = np.count_nonzero(scores) >= 5 and not (scores % draft.results).any()
-    return "", "scores" if are_scores else "products" if are_products(spread_of(draft)) else ""
+    if draft.counts is None:
+        steps = np.diff(draft.series[0].whole[:200])
+        if len(steps) >= 6 and (steps <= 0).all() and share(steps < 0) >= 0.7:
+            return "", DECAY
+    elif _are_scores(draft.counts.values, draft.results) and not any(map(says_count, draft.headings)):
+        return "", "scores"
+    return "", "products" if are_products(spread_of(draft)) else ""
+
+
+def _are_scores(counts: Floats, outcomes: Floats) -> bool:
+    """Whether each is a multiple of its outcome, as on a score card."""
+    counts = np.nan_to_num(counts)
+    return bool(np.count_nonzero(counts) >= 5 and outcomes.min() >= 1 and not (counts % outcomes).any())

@@ -44,7 +44,9 @@ def suggests_no_rolls(heading: str) -> bool:
 def other_experiment(text: str) -> str | None:
     """What a heading says was counted, if that is not the sum of some dice."""
     if re.search(r"(?i)\b(dice|number|no\.?|#) left\b", text):
-        return "the dice left after each throw"
+        return words.DECAY
+    if re.search(r"(?i)\b(rolls|throws|tries|turns) (to|before|taken)\b", text):
+        return "waiting times"
     found = next((what for what, own in words.EXPERIMENTS.items() if own(text)), None)
     return None if found == "marks" and (words.ROLL | words.DIE)(text) else found
 

@@ -54,4 +54,5 @@ def as_selection(parts: list[Cells], *, with_sheet: bool) -> str:
         breaks = np.flatnonzero((np.diff(columns[order]) != 0) | (np.diff(rows[order]) != 1)) + 1
         ranges = [span([cells[run]]) for run in np.split(order, breaks)]
     ranges = [":".join(dict.fromkeys(cell_range.split(":"))) for cell_range in ranges]
-    return ",".join(f"{grid.sheet}/{cell_range}" if with_sheet else cell_range for cell_range in ranges)
+    sheet = f"'{grid.sheet}'" if "," in (grid.sheet or "") else grid.sheet
+    return ",".join(f"{sheet}/{cell_range}" if with_sheet else cell_range for cell_range in ranges)

@@ -17,6 +17,7 @@ _FRACTION = re.compile(r"(?:[0-9.,]+ ?% ?\()?([0-9]{1,9}) ?(?:/|out of|of) ?([0-
 _MARKS_LIKE_A_NUMBER = re.compile("1+")
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
 _RUN_TOGETHER = re.compile(r"[1-6]{2,5}|[1-6]\.[1-6]")
+_PIPS = {ord("⚀") + face: f" {face + 1} " for face in range(6)}
 _PIECE = re.compile(r"[0-9]\w*(?:\.[0-9]+)?|\w+[0-9]\w*")
 
 
@@ -109,7 +110,7 @@ def as_faces(cells: Cells) -> tuple[Series, ...]:
 
 def as_lists(cells: Cells) -> Series:
     """Cells that each hold many rolls, as `7, 9, 6`. A cell appears once for each of its rolls."""
-    lists = [[_number(piece) for piece in _PIECE.findall(text)] for text in cells.texts()]
+    lists = [[_number(piece) for piece in _PIECE.findall(text.translate(_PIPS))] for text in cells.texts()]
     at = np.repeat(cells.at, [len(own) for own in lists])
     return Series(cells.grid.cells_at(at), np.array([value for own in lists for value in own], dtype=np.float64))
 

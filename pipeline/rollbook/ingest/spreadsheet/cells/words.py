@@ -78,7 +78,7 @@ GROUP = Words("group team brand set session type colour color condition treatmen
 OTHER = Words(
     "age year month day date time timestamp hour temperature temp weather period class grade bet bankroll balance "
     "money payout profit modifier mod bonus level point game win wins won lose loss notes note comment comments "
-    "email seed weight height duration seconds datum fecha losses target dc ac damage bounces"
+    "email seed weight height duration seconds datum fecha losses target dc ac damage bounces homework"
 )
 SHEET = Words("sheet tabelle feuille feuil hoja planilha folha foglio blad ark arkusz лист table data log form raw")
 OVERVIEW = COUNT | TOTAL | Words("summary results chart charts graph analysis histogram stats statistics figure pivot")
@@ -87,16 +87,17 @@ SIDES = Words("sides")
 OUTCOME = Words("w l win wins won winner lose loses loss losses lost craps natural out point made none then")
 _ASIDES = Words("most least favorite favourite lucky answer answers rating length position square space distance after")
 NOT_ROLLS = THEORY | DERIVED | OTHER | EXAMPLE | SIDES | _ASIDES
+DECAY = "the dice left after each throw"
 # What a log holds if it is not a log of sums. No layout can tell, since these numbers could be rolls.
 EXPERIMENTS = {
     "products": Words("product products multiplied produkt produit producto prodotto"),
     "differences": Words("difference differences diff differenz diferencia differenza verschil"),
     "the winners of races": Words("winner winners horse horses gewinner sieger gagnant ganador"),
     "waiting times": Words("until needed wait waiting waits"),
-    "the dice left after each throw": Words("remaining remain remains decay decayed undecayed removed survivors"),
+    DECAY: Words("remaining remain remains decay decayed undecayed removed survivors"),
     "coin tosses": Words("coin coins heads tails flips flip munze kopf moneda"),
     "payouts": Words("payout payoff pays prize winnings"),
-    "marks": Words("quiz exam midterm homework assignment"),
+    "marks": Words("quiz exam midterm"),
 }
 NUMBER_NAMES = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 TESTED = Words("casino loaded fair unfair weighted biased altered adjusted modified control normal regular")

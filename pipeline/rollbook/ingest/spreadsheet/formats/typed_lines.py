@@ -33,8 +33,14 @@ _TYPED_PAIR = re.compile(r"[1-6], [1-6]")
 _PAIR_AND_REMARK = re.compile(r"^([1-6], ?[1-6])(?: +([^\d\s,][^\n,]*))? *$", re.MULTILINE)
 _DASHED = re.compile(r"^([0-9]+) ?[-–] ?([0-9]+) *$", re.MULTILINE)
 _CHAT = re.compile(
-    r"(.*?)\b([0-9]*d[0-9]+(?:k[hl][0-9]+)?(?:\+[0-9]+)?)\b(?:.*= *|[ :]*[(\[]|[ :]+(?=[0-9]+$))([-0-9, +]+)[)\]]?"
+    r"(.*?)\b([0-9]*d[0-9]+(?:k[hl][0-9]+)?(?:[-+][0-9]+)?)\b(?:.*= *|[ :]*[(\[]|[ :]+(?=[0-9]+$))([-0-9, +]+)[)\]]?"
 )
+_CHAT_FACES = re.compile(r"(.*?)\b(([0-9]*)d[0-9]+(?:k[hl][0-9]+)?)(?: ?[-+] ?[0-9]+)? ?[(\[]([0-9, +]+)[)\]]")
+_PROSE = re.compile(
+    r"^([^\n,]*\b(?:got|were|are|rolled|threw|gave|showed)) ((?:[0-9]+, ?){4,}[0-9]+)(?:,? and ([0-9]+))?\.? *$",
+    re.MULTILINE,
+)
+_MAPPING = re.compile(r"(?m)^(?:[\w =]*\(?\{)?((?:'?[0-9]+'?: ?[0-9]+, ?){3,}'?[0-9]+'?: ?[0-9]+)\}?\)? *$")
 _NUMBER = re.compile(r"(?<![\w./+#-])(?<![0-9]:)[0-9]+(?:\.[0-9]+)?%?(?![\w/%]|[.:-][0-9])")
 _TABLE_ROW = re.compile(r'[\t;"]|\| ?[0-9]|,\S|,$|^\S+(?: +-?[0-9][0-9.]*%?)+$')
 _CLAUSE = re.compile(r"[^\W\d]|[0-9]+[)\]]")  # after a comma; a cell such as "3 red" is not one
@@ -49,8 +55,7 @@ def with_separators(text: str) -> tuple[str, str | None]:
         return text, None
     cuts: list[Callable[[str, list[str]], str | None]] = [cut_at_colons, cut_at_spaces]
     if len(text) <= _LONGEST_TEXT and '"' not in text[:_SAMPLE]:
-        if _CONSOLE_START.search(text, 0, _SAMPLE):
-            text = _CONSOLE_START.sub("", _CONSOLE_WRAP.sub(" ", text))
+        text = _without_wording(text)
         if lists := _cut_long_lists(text):
             return lists, "\t"
         rows = [found[1] for line in _sample(text) if (found := _ROW_IN_BRACKETS.fullmatch(line))]
@@ -64,6 +69,18 @@ def with_separators(text: str) -> tuple[str, str | None]:
         cuts[:0] = [_keep_pairs_whole, _cut_runs_of_faces, _cut_at_dashes, _cut_after_labels, _cut_chat, _cut_sentences]
     lines = _sample(text)
     return next(((cells, "\t") for cut in cuts if lines and (cells := cut(text, lines))), (text, None))
+
+
+def _without_wording(text: str) -> str:
+    """R's console, `I got 3, 5, 2 and 4.` and `{1: 10, 2: 9}`, each put as a plain list or tally."""
+    if _CONSOLE_START.search(text, 0, _SAMPLE):
+        text = _CONSOLE_WRAP.sub(" ", _CONSOLE_START.sub("", re.sub(r"(?m)^> .*", "", text)))
+    if len(text) > _SAMPLE:
+        return text
+    text = _PROSE.sub(lambda found: ", ".join(filter(None, ["Rolls", found[2], found[3]])), text)
+    return _MAPPING.sub(
+        lambda found: "Value,Count\n" + re.sub(", ?", "\n", found[1]).replace("'", "").replace(":", ","), text
+    )
 
 
 def _sample(text: str) -> list[str]:
@@ -144,8 +161,16 @@ def _cut_chat(text: str, lines: list[str]) -> str | None:
     """A dice bot's `Ann: rolling 1d20 (14) = 14`. The dice get a cell, since they may differ from line to line."""
     if not _most([line for line in lines if len(line) < _LONGEST_SENTENCE and _CHAT.fullmatch(line)], lines):
         return None
-    found = ((line, _CHAT.fullmatch(line[:_LONGEST_SENTENCE].strip())) for line in text.split("\n"))
-    return "\n".join("\t".join(chat.groups()) if chat else line for line, chat in found)
+    return "\n".join("\t".join(_chat_cells(line[:_LONGEST_SENTENCE].strip()) or [line]) for line in text.split("\n"))
+
+
+def _chat_cells(line: str) -> tuple[str, ...]:
+    """The faces if they are shown, since the total may have a modifier in it."""
+    shown = _CHAT_FACES.match(line.replace("*", ""))
+    if shown and len(numbers_in(shown[4])) == int(shown[3] or 1):
+        return shown[1], shown[2], shown[4]
+    chat = _CHAT.fullmatch(re.sub(r"(d[0-9]+) ?([-+]) ?(?=[0-9])", r"\1\2", line))
+    return chat.groups() if chat else ()
 
 
 def _cut_sentences(text: str, lines: list[str]) -> str | None:

@@ -109,7 +109,10 @@ def _column_cuts(region: Cells, is_one_table: Callable[[Cells], bool]) -> list[i
             and np.count_nonzero(region[:, column].is_word & left.rows) > right.height
         ):
             continue  # words, a few of which look like values
-        if left.ends_before(right, apart, is_last=column == holding[-1]):
+        beside_a_grid = (
+            apart and gaps_before[-1] == 1 and before >= 3 and region.width - column <= 2 and not region.is_word.any()
+        )
+        if beside_a_grid or left.ends_before(right, apart, is_last=column == holding[-1]):
             gaps = np.flatnonzero(np.diff(on_sheet[before : column + 1]) > 1)
             cuts.append(before + 1 + (int(gaps[-1]) if len(gaps) else 0))
             left = right

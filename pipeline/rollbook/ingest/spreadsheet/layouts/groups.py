@@ -69,6 +69,7 @@ def name_columns(others: list[Column]) -> list[Column]:
     words = [column for column in others if _is_words(column) and column.filled >= 0.9 * len(column.cells)]
     return (
         [column for column in others if says_student(column.heading)]
+        or [column for column in words if tokens(column.heading) in (("first",), ("last",))]
         or [column for column in others if _EMAIL(column.heading) or (DIE | GROUP)(column.heading)][:1]
         or [column for column in words if not OTHER(column.heading)][:1]
     )

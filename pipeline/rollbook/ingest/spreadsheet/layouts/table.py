@@ -19,6 +19,7 @@ from rollbook.ingest.spreadsheet.cells.words import (
     INDEX,
     NAMES_A_RESULT,
     NOT_ROLLS,
+    ROLL,
     STUDENT,
     TOTAL,
     Words,
@@ -127,14 +128,15 @@ def make_table(block: Cells, *, across: bool) -> Table:
 def runs_across(block: Cells) -> bool:
     """Whether each row is a list, rather than each column."""
     width, height = (int(np.count_nonzero(count(block.is_value))) for count in (per_column, any_in_row))
-    if block.width > WIDEST_TABLE and height < width / 100:
-        return True
+    names = block[0, :200][block[0, :200].is_word].texts()
+    if block.width > WIDEST_TABLE and (len(names) < 100 or all(map(ROLL, names))):
+        return height < width
     top = _top_of_body(block[:, :200])
     header, first = block[:top, :200], block[top : top + 50, :6]
     named = np.flatnonzero(per_column(first.is_word) * 2 > len(first))
     named = named[[not is_slip(first[0, at].text) for at in named]] if len(named) else named
-    if len(named) and len(first) > 1 and first.is_value[:, : named[-1]].any():
-        return False  # numbers before the names are no part of a row's list
+    if len(first) > 1 and len(named) and (first.is_value[:, : named[-1]].any() or (top and len(named) > 1)):
+        return False  # a row has more than a name and its list
     headings = [text for text in headings_of(header)[0][1:] if text]
     labels = first[:, named[-1]].texts() if len(named) else []
     if top and np.count_nonzero(header.is_value) < 3 and len(headings) >= min(width, 200) / 2:

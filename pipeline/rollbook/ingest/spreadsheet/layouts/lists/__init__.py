@@ -21,7 +21,9 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
         return []
     hints = hints if hints.layout in LISTS else replace(hints, layout=None)
     table = without_margins(make_table(block, across=runs_across(block)), hints)
-    if by_rows := rows.lists_in_cells(table, hints) or rows.row_each(table, hints):
+    if in_cells := rows.lists_in_cells(table, hints):
+        proposals = [in_cells]
+    elif by_rows := rows.row_each(table, hints):
         proposals = [by_rows, *([] if hints.layout else _rivals_of(by_rows.drafts, table, hints))]
     else:
         proposals = [found for lines in ways_to_sort(table, hints) for found in _arrangements(lines, hints)]

@@ -57,6 +57,8 @@ def _numberings(table: Table, hints: Hints) -> list[Column]:
     numeric = [column for column in table.columns if column.holds_whole_numbers and not hints.keeps(column.cells)]
     found = [column for column in numeric if counts_up(column.sample) or lists_each_once(column.sample)]
     found = [column for column in found if len(column.cells) <= SAMPLE or counts_up(column.series.whole)]
+    if len(found) * 6 < len(numeric):  # among many short lists, one may go 1, 2, 3 by luck
+        found = [own for own in found if len(own.sample) >= 8 or own is numeric[0] or words.INDEX(own.heading)]
     if found or len(numeric) < 2 or words.are_alike([numeric[0].heading, numeric[1].heading]):
         return found
     return numeric[:1] if words.INDEX(numeric[0].heading) and counts_again(numeric[0].sample) else []
@@ -93,7 +95,7 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
     # Two students may well hand in the same rolls.
     may_be_twins = not throws and (len(free) > 2 or headings.are_people([column.heading for column in free]))
     for column in sorted(free, key=_unlikeliness):
-        if len(free) > _MANY and column.looks_like_rolls and bases:
+        if len(free) > _MANY and (column.looks_like_rolls or len(column.sample) < 8) and bases:
             continue
         line = column.series.values
         rivals = [
@@ -104,6 +106,12 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
             proved[column] = column.claimed_as(Role.DERIVED, reason)
         elif len(bases) < _MOST_COMPARED:
             bases.append(Throw.of_totals(column).draft)
+    added = [column.series.values - bases[0].results for column in proved][:_MOST_COMPARED]
+    for column in (own for own in free if own not in proved and len(own.sample) >= 8 and not hints.keeps(own.cells)):
+        if any(_are_equal(extra, column.series.values) for extra in added) and not _are_equal(
+            bases[0].results, column.series.values
+        ):
+            proved[column] = column.claimed_as(Role.DERIVED, "a modifier")
     return proved
 
 

@@ -129,9 +129,9 @@ def _groups(naming: list[Column], rolled: Mask) -> list[Group]:
 
 
 def _are_names(names: Column, family: list[Column]) -> bool:
-    """Not `Row 1` of a grid, nor the words of a sentence that each line repeats."""
+    """Not `Row 1` or `1-10` of a grid, nor the words of a sentence that each line repeats."""
     first, texts = tokens(names.cells[0].text), names.cells[:200].texts()
-    if len(first) > 1 and first[0] in ("row", "rolls", "line"):
+    if len(first) > 1 and (first[0] in ("row", "rolls", "line") or all(map(str.isdigit, first))):
         return False
     return bool(family[0].heading) or (len(family) >= 5 and len(set(texts)) * 2 > len(texts))
 

@@ -62,6 +62,8 @@ class Throw:
     def draft(self) -> Draft:
         if self.percentile:
             return Draft("rolls", self.percentile, stated_dice=parse_dice("d100"), also=(self.face_columns[1].cells,))
+        if self.rule in ("products", "differences"):
+            return Draft("rolls", faces=self.faces, experiment=self.rule)
         named = self.face_columns or self.columns
         dated = [column for column in self.face_columns if column.cells.is_a(Kind.DATED_PAIR).any()]
         return Draft(
@@ -109,6 +111,7 @@ def is_one_roll(throw: Throw, hints: Hints, *, alone: bool) -> bool | None:
     two_dice_each = spread.n >= 20 and spread.nearly_within(2, 12) and spread.outside(1, 6) > spread.n / 5
     long = [column.spread for column in throw.face_columns if column.spread.n >= 15]
     are_faces = all(any(dice.count == 1 for dice in dice_that_fit(own)) for own in long)
+    are_faces &= not any(column.keeps_still for column in throw.face_columns)
     if two_dice_each or not are_faces or any(NOT_ROLLS(text) and not DIE(text) for text in texts):
         return False
     alike = all(map(ROLL | COLOUR, texts)) or are_alike(texts)
@@ -149,6 +152,10 @@ def _rules(count: int) -> Iterator[tuple[str, Callable[[Floats], Floats]]]:
         yield f"kh{count - 2}", lambda faces: np.sort(faces)[..., 2:].sum(axis=-1)
     yield "kh1", lambda faces: faces.max(axis=-1)
     yield "kl1", lambda faces: faces.min(axis=-1)
+    yield "products", lambda faces: faces.prod(axis=-1)
+    yield "differences", lambda faces: np.ptp(faces, axis=-1)
+    if count == 2:
+        yield "differences", lambda faces: faces[..., 0] - faces[..., 1]
 
 
 def _matches(worked: Floats, written: Floats, rule: str) -> Floats:
@@ -184,6 +191,8 @@ def _with_totals(columns: list[Column], hints: Hints) -> list[Throw]:
         for _, start, count, total, rule in sorted(found)
         if _all_take_part(values[:, start : start + count], values[:, total])
     ]
+    if len(values) < 8 and len(throws) * 8 < len(columns):  # among many short lists, a few add up by luck
+        throws = [throw for throw in throws if throw.total and TOTAL(throw.total.heading)]
     return throws or _with_modifier(columns, values)
 
 

@@ -74,6 +74,7 @@ def _support(outcomes: Outcomes, lines: list[Line], counts: Counts) -> int:
         counts.evidence
         or counted
         or _have_one_total(lines)
+        or all(str(round(line.n)) in words.tokens(line.name) for line in lines)  # "after 30 rolls"
         or any(own.is_marks or own.is_fractions for own in lines[:5])
     ):
         return Support.PROVED + int(np.sign(support))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -194,6 +195,8 @@ def _with_repeats_doubted(lines: list[Line]) -> list[Line]:
     again, why = set(), "they repeat the line before"
     if len(lines) > 2 and len(firsts) * 2 <= len(lines):
         again = set(lines) - set(firsts.values())
+    elif len(lines) > 2 and all((low.values <= high.values).all() and low.n < high.n for low, high in pairwise(lines)):
+        again, why = set(lines[:-1]), "each line may include the one before, as running totals do"
     elif 1 < len(lines) <= 3 and not lines[0].of_student:
         first, why = min(lines, key=lambda line: line.is_marks), "they nearly repeat the counts beside them"
         again = {line for line in lines if 0.7 <= share(line.values == first.values) < 1}
