@@ -12,6 +12,7 @@ from tests.ingest.spreadsheet.sheets import asked, beside, first_answer, listed,
 FOLDER = Path(__file__).parent / "hard_logs"
 CASES = {case["file"]: case for case in json.loads((FOLDER / "expected.json").read_bytes())["cases"]}
 FACES, SUMS, D6, D20 = throws(40), totals(30), totals(30, 1), totals(40, 1, 20)
+LONG = totals(150)
 
 
 def ends(path, **options):
@@ -59,6 +60,10 @@ TYPED = {
     "labelled lists": (f"Ann = {SUMS[:15]}\nBob = {SUMS[15:]}", [SUMS[:15], SUMS[15:]]),
     "lists on lines": (str(SUMS).replace(", ", ",\n ", 1), [SUMS]),
     "a label and digits": (f"Ann: {joined(D6, '')}", [D6]),
+    "a table far down": (
+        joined(["Sum", *LONG, "", "Sum;Frequency", *(f"{total};{LONG.count(total)}" for total in range(2, 13))], "\n"),
+        [LONG],
+    ),
     "a title": (joined(["Maths Homework", *D6], "\n"), [D6]),
 }
 
@@ -129,6 +134,18 @@ def test_a_short_list_that_counts_up_by_luck_is_kept():
     lists = [[1, 2, 3] if seed == 9 else totals(3, 1, seed=seed) for seed in range(25)]
     reading = read(turned([[f"Kid {at}", *own] for at, own in enumerate(lists)]), dice="d6")
     assert listed(reading) == lists
+
+
+def test_names_in_long_runs_do_not_follow_from_the_rolls():
+    rolls = {name: totals(200, 1, seed=seed) for seed, name in enumerate(["Ann", "Bob", "Cy"])}
+    rows = [[name, at, roll] for name, own in rolls.items() for at, roll in enumerate(own, 1)]
+    reading = read([["Disgybl", "Tafliad", "Swm"], *rows])
+    assert dict(zip((session.student for session in reading.sessions), listed(reading), strict=True)) == rolls
+
+
+def test_pairs_before_a_semicolon_stay_whole():
+    text = joined(["Dice lab, period 3", "Pair;", *(f"{a}, {b};" for a, b in FACES)], "\n")
+    assert listed(read(text)) == [[a + b for a, b in FACES]]
 
 
 def test_first_and_last_names_are_joined():

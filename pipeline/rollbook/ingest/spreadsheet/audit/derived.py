@@ -31,11 +31,18 @@ def follows_rolls(line: Floats, totals: Floats, faces: Sequence[Floats] = ()) ->
 
 def determines(keys: Floats, values: Floats) -> bool:
     """Whether equal keys have equal values beside them, too often for luck."""
-    order = np.argsort(keys, kind="stable")
-    again = keys[order][1:] == keys[order][:-1]
-    same = (values[order][1:] == values[order][:-1])[again]
-    luck = float(((np.unique(values, return_counts=True)[1] / max(1, len(values))) ** 2).sum())
-    return len(same) >= _FEWEST_REPEATS and share(same) >= 1 - (1 - luck) / 20 and luck ** len(same) < 1e-3
+    known = np.isfinite(keys)
+    (distinct, key), (_, value, times) = (
+        np.unique(keys[known], return_inverse=True),
+        np.unique(values[known], return_inverse=True, return_counts=True),
+    )
+    if (repeats := len(key) - len(distinct)) < _FEWEST_REPEATS:
+        return False
+    pairs, together = np.unique(key * len(times) + value, return_counts=True)
+    usual = np.zeros(len(distinct), np.int64)  # how often each key has its commonest value
+    np.maximum.at(usual, pairs // len(times), together)
+    luck = float(((times / len(key)) ** 2).sum())
+    return bool((usual - 1).sum() / repeats >= 1 - (1 - luck) / 20 and luck**repeats < 1e-3)
 
 
 def _has_a_modifier(line: Floats, totals: Floats) -> bool:

@@ -26,7 +26,7 @@ _LAST_CELL = '."'  # added to close any quotation mark that is still open
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Tally marks, and a list of faces between other separators, would mislead the sniffer.
 _TALLY_MARKS = r"(?:\|\||(?<![^\t;,\n])\|)[| ]*(?![^\t;,\n])"
-_FACES = r"(?<=[\t;])\d+(?:(?:, \d+)+|(?:,\d+){2,})(?![^\t;\n])"
+_FACES = r"(?<=[\t;])\d+(?:(?:, \d+)+|(?:,\d+){2,})(?![^\t;\n])|(?<![^\n])\d+(?:, \d+)+(?=[\t;](?!\d))"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[^\w\n]*(?=\n)', re.IGNORECASE)
 
 
@@ -70,7 +70,9 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, bool]:
 
 
 def _sniff(text: str) -> str:
-    sample = "\n".join(line[:500] for line in text[:_SAMPLE].split("\n")[:_SAMPLE_LINES])
+    # Lines of one cell say nothing, and a long list may have a table under it.
+    lines = [line[:500] for line in text[:_SAMPLE].split("\n") if not set(_SEPARATORS).isdisjoint(line)]
+    sample = "\n".join(lines[:_SAMPLE_LINES])
     sample = re.sub(f"{_TALLY_MARKS}|{_FACES}", "x", sample)
     if set(_SEPARATORS).intersection(sample) <= {","}:
         return ","
