@@ -148,6 +148,17 @@ def test_pairs_before_a_semicolon_stay_whole():
     assert listed(read(text)) == [[a + b for a, b in FACES]]
 
 
+def test_pairs_with_a_few_notes_after_a_semicolon():
+    lines = [f"{a}, {b}" + ";fell off the desk" * (at % 10 == 5) for at, (a, b) in enumerate(FACES)]
+    assert listed(read(joined(["pair;notes", *lines], "\n"))) == [[a + b for a, b in FACES]]
+
+
+def test_rolls_with_the_same_remark_are_not_dividers():
+    rows = [[f"{total} fell off the desk" if at % 10 == 5 else total] for at, total in enumerate(SUMS)]
+    with pytest.raises(DataError, match="fell off the desk"):
+        read([["Sum"], *rows], "log.xlsx")
+
+
 def test_first_and_last_names_are_joined():
     rows = [["Lee", "Ann", *D6[:10]], ["Kim", "Ann", *D6[10:20]]]
     assert [own.student for own in read([["Last", "First", *range(1, 11)], *rows]).sessions] == ["Ann Lee", "Ann Kim"]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -92,7 +92,7 @@ class Draft:
         """Each entry's total as written, or else its faces added up."""
         if not self.faces:
             return self.series[0].values
-        added: Floats = np.sum([face.values for face in self.faces], axis=0)
+        added: Floats = reduce(np.add, (face.values for face in self.faces))
         if self.totals is None:
             return added
         written = self.totals.values

@@ -52,7 +52,7 @@ class Ledger:
 
     def is_open(self, cells: Cells) -> Mask:
         """Which of these cells are filled, and have no role yet."""
-        return np.asarray(cells.is_filled & (self.roles[cells.grid].ravel()[cells.at] == Role.NONE.value))
+        return np.asarray(cells.is_filled & (self.roles[cells.grid].take(cells.at) == Role.NONE.value))
 
     def enter(self, claim: Claim) -> None:
         if (free := self.is_open(claim.cells)).any():

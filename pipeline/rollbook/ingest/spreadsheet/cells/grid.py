@@ -120,7 +120,7 @@ class Cells:
     @property
     def first_row_of_values(self) -> int:
         """Where a rectangle's titles and headings end; 0 if it holds no value."""
-        return int(any_in_row(self.is_value).argmax())
+        return int(self.is_value.argmax()) // self.width
 
     def is_a(self, kind: Kind) -> Mask:
         return np.equal(self.kinds, kind.value)

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,7 @@ _SAMPLE, _SAMPLE_LINES = 64_000, 100
 _CHUNK = 100_000  # cells
 _WIDTH = 8  # bytes; a cell that fills them may be longer, and is read again as text
 _ROW_END, _UNUSED = "\x1e", "\x1f"
-_LAST_CELL = '."'  # added to close any quotation mark that is still open
+_LAST_CELL = b'."'  # added to close any quotation mark that is still open
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Tally marks, and a list of faces between other separators, would mislead the sniffer.
 _TALLY_MARKS = r"(?:\|\||(?<![^\t;,\n])\|)[| ]*(?![^\t;,\n])"
@@ -87,21 +88,24 @@ def _add_cells(builder: GridBuilder, text: str, separator: str, progress: Callab
 
     So rows may be of any length, and a million columns cost no more than a million rows.
     """
-    line_end = separator + _ROW_END + separator
-    column = (separator + text.replace("\n", line_end) + line_end + _LAST_CELL).encode(errors="replace")
+    line_end = (separator + _ROW_END + separator).encode()
+    lines = text.encode(errors="replace").replace(b"\n", line_end)
+    column = b"".join([separator.encode(), lines, line_end, _LAST_CELL])
+    del lines
     as_texts = enumerate(_chunks(column, separator, object))  # read only as far as there are words
     row, last_end = 1, 0  # the row being read, and where the one before it ended, counted from this chunk's start
     for number, cells in enumerate(_chunks(column, separator, f"S{_WIDTH}")):
         data = cells.view(np.uint8)
-        is_end = data[::_WIDTH] == ord(_ROW_END)
+        first = data[::_WIDTH].copy()
+        is_end = first == ord(_ROW_END)
         ends = np.concatenate([[last_end], np.flatnonzero(is_end)], dtype=np.int32)
-        filled = np.flatnonzero(~is_end & (data[::_WIDTH] > 0))
+        filled = np.flatnonzero(~is_end & (first > 0))
         down = np.cumsum(is_end, dtype=np.int32)[filled]
-        lengths = np.strings.str_len(cells[filled]) % _WIDTH
+        lengths = np.bitwise_count((data > 0).view(np.uint64))[filled] % _WIDTH  # ten times as fast as str_len
         numbers = whole_numbers(data, starts := filled * _WIDTH, starts + lengths)
         ids, no = np.zeros(len(filled), np.int32), np.zeros(len(filled), bool)
         words = np.flatnonzero(np.isnan(numbers))
-        if len(words := words[cells[filled[words]] != _LAST_CELL.encode()]):
+        if len(words := words[cells[filled[words]] != _LAST_CELL]):
             which, texts = pd.factorize(next(chunk for at, chunk in as_texts if at == number)[filled[words]])
             for at in (at for at, found in enumerate(texts) if _ROW_END in found):
                 texts[at] = _with_line_breaks(texts[at], separator, row + down[words[which == at][0]])
@@ -112,7 +116,8 @@ def _add_cells(builder: GridBuilder, text: str, separator: str, progress: Callab
 
 
 def _chunks(column: bytes, separator: str, dtype: Any) -> Iterator[NDArray[Any]]:
-    with pd.read_csv(
+    """The next chunk is parsed on another core while the caller works on this one."""
+    reader = pd.read_csv(
         io.BytesIO(column),
         sep=_UNUSED,
         lineterminator=separator,
@@ -120,11 +125,15 @@ def _chunks(column: bytes, separator: str, dtype: Any) -> Iterator[NDArray[Any]]
         dtype=dtype,
         na_filter=False,
         skip_blank_lines=False,
-        skipinitialspace=b' "' in column,
+        skipinitialspace=column.find(b'"') < len(column) - 1 and b' "' in column,
         chunksize=_CHUNK,
         low_memory=False,
-    ) as chunks:
-        yield from (np.ascontiguousarray(chunk["cell"], dtype) for chunk in chunks)
+    )
+    with reader, ThreadPoolExecutor(1) as parser:
+        coming = parser.submit(next, reader, None)
+        while (chunk := coming.result()) is not None:
+            coming = parser.submit(next, reader, None)
+            yield np.ascontiguousarray(chunk["cell"], dtype)
 
 
 def _with_line_breaks(quoted: str, separator: str, row: int) -> str:

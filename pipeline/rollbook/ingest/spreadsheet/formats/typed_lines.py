@@ -112,7 +112,7 @@ def _keep_pairs_whole(text: str, lines: list[str]) -> str | None:
     if not _most(pairs, lines):
         return None
     above = _line_above(text, pairs[0])
-    return text if above and not re.search(r"[,0-9]", above) and len(above.split()) <= 2 else None
+    return text if above and not re.search(r"[,;|0-9]", above) and len(above.split()) <= 2 else None
 
 
 def _cut_runs_of_faces(text: str, lines: list[str]) -> str | None:

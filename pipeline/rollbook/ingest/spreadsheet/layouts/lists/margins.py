@@ -1,6 +1,6 @@
 """The rows of a list that are not rolls: totals at its foot, subtotals, an example, dividers and notes."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -42,11 +42,16 @@ class _Rows:
         """Rows with words where rolls should be, that cannot be slips: headings again, dividers and remarks."""
         worded = any_in_row(self.body.is_word[:, self.data]) & ~any_in_row(self.body.is_value)
         texts = {row: self.words(row) for row in np.flatnonzero(worded)[:_MOST_ODD_ROWS].tolist()}
-        stems = Counter(stem(words[0]) for words in texts.values() if numbers_in(words[0]))
+        numbered = defaultdict(list)
+        for words in texts.values():
+            numbered[stem(words[0])] += numbers_in(words[0])[:1]
         headings = {column.heading for column in self.columns}
 
         def is_note(row: int, words: list[str]) -> bool:
-            divides = bool(stem(words[0])) and (stems[stem(words[0])] > 1 or "game" in tokens(words[0]))
+            alike = numbered[stem(words[0])]
+            divides = bool(stem(words[0])) and (len(alike) > 1 or "game" in tokens(words[0]))
+            if words[0][0].isdecimal():  # "2. Durchgang" counts up, and "7 fell off the desk" does not
+                divides &= alike == list(range(1, len(alike) + 1))
             is_label = bool(np.isin(self.body.kinds[row], (Kind.LABEL, Kind.COMMENT)).any())
             may_hold_a_roll = bool(numbers_in(" ".join(words))) and row < self.filled.max(initial=0)
             is_remark = (len(words) > 1 or len(tokens(words[0])) > 2) and not may_hold_a_roll
