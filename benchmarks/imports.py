@@ -18,7 +18,7 @@ CASES = [(100_000, "xlsx"), (1_000_000, "xlsx"), (1_000_000, "csv")]
 QUICK_CASES = [(10_000, "xlsx"), (100_000, "csv")]
 RUNS = 3  # the best is kept; a command that takes longer than SLOW_SECONDS runs once
 SLOW_SECONDS = 10
-FIRST_UNTESTED_SEED = 9_000_000
+FIRST_UNTESTED_SEED = 9_100_000
 
 
 def make_log(rows: int, suffix: str) -> Path:

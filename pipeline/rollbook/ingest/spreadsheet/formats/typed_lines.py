@@ -112,7 +112,8 @@ def _keep_pairs_whole(text: str, lines: list[str]) -> str | None:
     if not _most(pairs, lines):
         return None
     above = _line_above(text, pairs[0])
-    return text if above and not re.search(r"[,;|0-9]", above) and len(above.split()) <= 2 else None
+    is_heading = above and not re.search(r"[,|0-9]", above) and (";" in above or len(above.split()) <= 2)
+    return text.replace(";", "\t") if is_heading else None
 
 
 def _cut_runs_of_faces(text: str, lines: list[str]) -> str | None:

@@ -42,7 +42,7 @@ class _Rows:
         """Rows with words where rolls should be, that cannot be slips: headings again, dividers and remarks."""
         worded = any_in_row(self.body.is_word[:, self.data]) & ~any_in_row(self.body.is_value)
         texts = {row: self.words(row) for row in np.flatnonzero(worded)[:_MOST_ODD_ROWS].tolist()}
-        numbered = defaultdict(list)
+        numbered: dict[str, list[int]] = defaultdict(list)
         for words in texts.values():
             numbered[stem(words[0])] += numbers_in(words[0])[:1]
         headings = {column.heading for column in self.columns}
