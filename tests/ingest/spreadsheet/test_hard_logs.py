@@ -159,6 +159,12 @@ def test_rolls_with_the_same_remark_are_not_dividers():
         read([["Sum"], *rows], "log.xlsx")
 
 
+@pytest.mark.parametrize(("heading", "student"), [("Student", "Mark"), ("Remarks", None)])
+def test_one_word_down_a_tally_is_a_name_only_if_its_heading_says_so(heading, student):
+    rows = [["Sum", "Frequency", heading], *([total, LONG.count(total), "Mark"] for total in range(2, 13))]
+    assert only(read(rows)).student == student
+
+
 def test_first_and_last_names_are_joined():
     rows = [["Lee", "Ann", *D6[:10]], ["Kim", "Ann", *D6[10:20]]]
     assert [own.student for own in read([["Last", "First", *range(1, 11)], *rows]).sessions] == ["Ann Lee", "Ann Kim"]

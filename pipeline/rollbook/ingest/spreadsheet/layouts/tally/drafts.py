@@ -22,7 +22,8 @@ def stacked_tallies(outcomes: Outcomes) -> tuple[list[Group], list[int]]:
     is_stacked = not outcomes.faces and len(outcomes.rows) - len(np.unique(outcomes.values)) > 1
     naming = name_columns([column for column in others if column.holds_words or is_stacked])
     if not is_stacked:
-        alone = [column for column in naming if len(column.cells.distinct()[0]) == 1]
+        said = [own for own in naming if headings.says_student(own.heading) or (words.DIE | words.GROUP)(own.heading)]
+        alone = [column for column in said if len(column.cells.distinct()[0]) == 1]
         return groups_by_name(alone, every_row) if alone else [Group(slice(None))], []
     changes = {column: np.flatnonzero(np.diff(column.cells.distinct()[1])) + 1 for column in others}
     if naming := list(dict.fromkeys([*naming, *(own for own in others if np.array_equal(changes[own], restarts))])):
