@@ -184,5 +184,5 @@ def check_slip(seed):
 
 @pytest.mark.parametrize("check", [check_every_number, check_renaming, check_side_column, check_slip])
 def test_it_holds_for_seeded_files(check):
-    outcomes = Counter(map(check, range(60)))
+    outcomes = Counter(map(check, [*range(60), 50029]))  # the last has numbered headings over empty columns
     assert outcomes["read"] >= 4  # always asking would pass too

@@ -55,7 +55,7 @@ def row_each(table: Table, hints: Hints) -> Proposal | None:
     others = [*table.columns[:first], *table.columns[last + 1 :]]
     naming = name_columns(others)
     dated = any(share(column.cells.is_a(Kind.DATE)) > 0.9 for column in others)
-    if not naming and not (dated and ROLL(family[0].heading)):
+    if not family or not (naming or (dated and ROLL(family[0].heading))):
         return None
     if DIE(family[0].heading) or not any(column.holds_whole_numbers for column in family[:3]):
         throws = [throw for throw in find_throws(family, hints) if not throw.total]
