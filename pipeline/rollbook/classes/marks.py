@@ -164,10 +164,10 @@ def _keep_versions(
 def _add(connection: Connection, script: Script, known: Sequence[Script]) -> Script:
     """An answer that has not changed keeps the teacher's mark."""
     earlier = [each for each in known if each.owner.code == script.owner.code]
-    marked = {(old.question, old.wrote, old.status): old for each in earlier for old in each.answers if old.is_touched}
+    marked = {old.content: old for each in earlier for old in each.answers if old.is_touched}
     answers = []
     for answer in script.answers:
-        old = marked.get((answer.question, answer.wrote, answer.status), answer)
+        old = marked.get(answer.content, answer)
         answers.append(replace(answer, given=old.given, comment=old.comment))
     columns = {name: getattr(script, name) for name in ("topic", "file", "digest", "counts_changed")}
     script_id = marks.add(connection, columns | {"code": script.owner.code}, map(asdict, answers))
@@ -181,7 +181,7 @@ def _let_count(connection: Connection, chosen: Sequence[Script], versions: Seque
 
 def _twins(script: Script, answer: Answer, versions: Sequence[Script]) -> list[Script]:
     same_sheet = (each for each in versions if each.owner.code == script.owner.code)
-    return [each for each in same_sheet if any(map(answer.is_same_as, each.answers))]
+    return [each for each in same_sheet if any(other.content == answer.content for other in each.answers)]
 
 
 def _find(connection: Connection, classroom: Classroom, script_id: int) -> tuple[Script, list[Script]]:

@@ -49,7 +49,7 @@ def piles(markbook: Markbook) -> list[Pile]:
     for script in markbook.scripts:
         changed = {answer.question for answer in markbook.changed_answers(script)}
         for answer in script.answers:
-            if (identity := (script.owner.code, answer.question, answer.wrote, answer.status)) in dealt:
+            if (identity := (script.owner.code, answer.content)) in dealt:
                 continue
             dealt.add(identity)
             card = Card(script, answer, markbook.marked_before(script, answer) if answer.question in changed else None)

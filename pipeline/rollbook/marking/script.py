@@ -49,8 +49,10 @@ class Answer:
     def earned(self) -> int:
         return int(self.status in ("right", "followed")) if self.given is None else self.given
 
-    def is_same_as(self, other: "Answer") -> bool:
-        return (self.question, self.wrote, self.status) == (other.question, other.wrote, other.status)
+    @property
+    def content(self) -> tuple[str, str, Status]:
+        """Equal for the same answer in two versions. A script's stored digest is made from it."""
+        return self.question, self.wrote, self.status
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ def counts_were_changed(paper: Paper, entries: Mapping[str, Entry]) -> bool:
 
 
 def digest_of(answers: tuple[Answer, ...], counts_changed: bool) -> str:
-    content = [counts_changed, *sorted((each.question, each.wrote, each.status) for each in answers)]
+    content = [counts_changed, *sorted(each.content for each in answers)]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 

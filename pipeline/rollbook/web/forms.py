@@ -106,6 +106,10 @@ def import_options() -> dict[str, Any]:
     return options | {name: ticked(name) for name in ("skip_bad", "replace", "new")}
 
 
+def paper() -> str:
+    return text("paper") or "a4"
+
+
 def formats() -> list[str]:
     if chosen := request.form.getlist("format"):
         return chosen

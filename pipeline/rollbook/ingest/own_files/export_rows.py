@@ -8,12 +8,10 @@ from numpy.typing import NDArray
 
 from rollbook.dice import Dice
 from rollbook.errors import MOST_PROBLEMS_SHOWN, DataError, Problem
+from rollbook.ingest.spreadsheet.audit.checks import MEND, MEND_OR_SKIP
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Mask
 from rollbook.ingest.spreadsheet.limits import check_limit
 from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls, describe_values
-
-MEND = "Correct the cell."
-_MEND_OR_SKIP = "Correct the cell, or pass --skip-bad to leave that row out."
 
 
 @dataclass
@@ -25,13 +23,13 @@ class Faults:
     unlisted: int = 0
     skippable: bool = True
 
-    def add(self, bad: Mask, cells: Cells, what: Callable[[Cells], str], mend: str = _MEND_OR_SKIP) -> None:
+    def add(self, bad: Mask, cells: Cells, what: Callable[[Cells], str], mend: str = MEND_OR_SKIP) -> None:
         places = np.flatnonzero(bad)
-        if len(places) and not (self.skip_bad and mend == _MEND_OR_SKIP):
+        if len(places) and not (self.skip_bad and mend == MEND_OR_SKIP):
             shown = places[: max(0, MOST_PROBLEMS_SHOWN - len(self.problems))]
             self.problems += [cells[place].problem(what(cells[place]), mend) for place in shown]
             self.unlisted += len(places) - len(shown)
-            self.skippable &= mend == _MEND_OR_SKIP
+            self.skippable &= mend == MEND_OR_SKIP
 
     def refuse(self, cell: Cells, what: str) -> None:
         self.problems.append(cell.problem(what, MEND))

@@ -109,9 +109,8 @@ def _which_dice(account: Account) -> Question | None:
         return None
     spread = spread_of(draft)
     if not spread.n:
-        return Question(
-            draft.grid, no_rolls(account, ReadOptions()).what, "", [], no_rolls(account, ReadOptions()).mend
-        )
+        problem = no_rolls(account, ReadOptions())
+        return Question(draft.grid, problem.what, "", [], problem.mend)
     text = f"The numbers in {draft.range} run from {spread.low} to {spread.high}, which does not say what was rolled."
     choices = [Choice(name, {"dice": name}) for name in choices_of_dice(draft)]
     ask = "Which dice were rolled? Choose only if these are sums or faces. Name any other dice with --dice."

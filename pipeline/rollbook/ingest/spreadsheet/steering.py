@@ -6,7 +6,8 @@ import numpy as np
 
 from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Role
 from rollbook.ingest.spreadsheet.audit.repeats import joined
-from rollbook.ingest.spreadsheet.cells import Cells, Grid, Kind, Mask, any_in_row, per_column, share
+from rollbook.ingest.spreadsheet.cells import Cells, Grid, Kind, Mask, share
+from rollbook.ingest.spreadsheet.cells.grid import headed_lines
 from rollbook.ingest.spreadsheet.cells.selection import parse_selection, selected
 from rollbook.ingest.spreadsheet.cells.series import as_faces, as_lists, as_numbers, faces_per_cell
 from rollbook.ingest.spreadsheet.options import ReadOptions
@@ -53,11 +54,8 @@ def with_kept(drafts: list[Draft], hints: Hints) -> list[Draft]:
         own = [draft for draft in drafts if draft.grid is grid]
         for cells in (cells for draft in own for cells in draft.cells):
             left.ravel()[cells.at] = False
-        down = np.count_nonzero(any_in_row(left)) >= np.count_nonzero(per_column(left))
-        cells, left = (grid.cells(), left) if down else (grid.cells().transposed, left.T)
-        for at in np.flatnonzero(per_column(left)).tolist():
-            above = cells[: left[:, at].argmax(), at][-1:]
-            extra = _draft_of(cells[left[:, at], at], "".join(above[above.is_word].texts()), -1 - at)
+        for at, line, heading in headed_lines(grid.cells(), left):
+            extra = _draft_of(line, heading, -1 - at)
             if not len(extra.series[0]):
                 continue
             if len(own) == 1 and extra.size * 2 < own[0].size and len(own[0].series) == len(extra.series) == 1:

@@ -75,7 +75,7 @@ def reports(folder: Path) -> work.Task:
         formats=forms.formats(),
         level=forms.text("level") or None,
         game=forms.game(folder) or None,
-        paper=forms.text("paper") or "a4",
+        paper=forms.paper(),
         hypotheses=[each.strip() for each in ";".join(request.form.getlist("hypotheses")).split(";") if each.strip()],
         players=1 if players is None else players,
         per_point=forms.text("per_point") or None,
@@ -104,7 +104,7 @@ def worksheets(_folder: Path) -> work.Task:
     classroom = class_name(forms.text("class"))
     options: dict[str, Any] = {
         "formats": ["xlsx", forms.text("format") or "html"],
-        "paper": forms.text("paper") or "a4",
+        "paper": forms.paper(),
     }
     return partial(
         work.write_files, method="worksheet", title=f"{classroom} worksheets", sources=[classroom], **options
@@ -129,7 +129,7 @@ def theory(_folder: Path) -> work.Task:
     subject = forms.text("subject").lower()
     # The book would take anything else for a path.
     subject = subject if subject in builtin_games() else str(Dice.parse(subject))
-    return partial(work.write_theory, subject=subject, formats=forms.formats(), paper=forms.text("paper") or "a4")
+    return partial(work.write_theory, subject=subject, formats=forms.formats(), paper=forms.paper())
 
 
 @job("/backup")

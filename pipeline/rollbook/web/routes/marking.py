@@ -104,7 +104,7 @@ def download(code: str) -> Response:
             title=f"{name} marks",
             sources=[name],
             formats=forms.formats(),
-            paper=forms.text("paper") or "a4",
+            paper=forms.paper(),
             pseudonyms=forms.ticked("pseudonyms"),
         )
 

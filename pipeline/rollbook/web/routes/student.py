@@ -78,7 +78,7 @@ def report() -> Response:
         path = folder / "your own words.txt"
         path.write_text(words, encoding="utf-8", newline="")
         options: dict[str, Any] = {"formats": forms.formats(), "own_words": path if words else None}
-        options |= {"level": forms.text("level") or None, "paper": forms.text("paper") or "a4", "sources": own.sessions}
+        options |= {"level": forms.text("level") or None, "paper": forms.paper(), "sources": own.sessions}
         if own.classroom and own.student_id:
             options |= {"sources": (), "classroom": own.classroom, "student": f"id:{own.student_id}"}
         return partial(work.write_files, method="report", title="my reports", **options)

@@ -17,8 +17,8 @@ from rollbook.notices import Notice
 from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls, describe_values
 
 MEND_FORMULAS = "Open the file in Excel or LibreOffice and save it again, so that the results are stored."
-_MEND = "Correct the cell, or pass --skip-bad to leave that row out."
-_MEND_COUNT = "Correct the cell."
+MEND_OR_SKIP = "Correct the cell, or pass --skip-bad to leave that row out."
+MEND = "Correct the cell."
 
 
 @dataclass
@@ -32,12 +32,12 @@ class Faults:
 
     @property
     def skippable(self) -> bool:
-        return all(problem.mend == _MEND for problem in self.problems)
+        return all(problem.mend == MEND_OR_SKIP for problem in self.problems)
 
-    def add(self, bad: Mask, cells: Cells, what: Callable[[int], str], mend: str = _MEND) -> None:
+    def add(self, bad: Mask, cells: Cells, what: Callable[[int], str], mend: str = MEND_OR_SKIP) -> None:
         places = np.flatnonzero(bad)
         self.cells += [cells[places]] if len(places) else []
-        if self.skip_bad and mend == _MEND:
+        if self.skip_bad and mend == MEND_OR_SKIP:
             return
         shown = places[: max(0, MOST_PROBLEMS_SHOWN * 4 - len(self.problems))][:MOST_PROBLEMS_SHOWN]
         self.problems += [cells[place].problem(what(int(place)), mend) for place in shown]
@@ -176,7 +176,7 @@ def _counted(
         uncountable,
         cells,
         lambda at: f"{_quote(cells[at])} is not a count: that is a whole number, 0 or more.",
-        _MEND_COUNT,
+        MEND,
     )
     faults.add(cells.is_a(Kind.UNSAVED), cells, lambda _: "This formula has no saved result.", MEND_FORMULAS)
     good = ~bad & ~uncountable & (values > 0)

@@ -12,7 +12,8 @@ from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Ledger, Role
 from rollbook.ingest.spreadsheet.audit.numbering import counts_up, keeps_still
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up
-from rollbook.ingest.spreadsheet.cells import Cells, Floats, Grid, Kind, any_in_row, is_whole, per_column, share
+from rollbook.ingest.spreadsheet.cells import Cells, Floats, Grid, Kind, is_whole, share
+from rollbook.ingest.spreadsheet.cells.grid import headed_lines
 from rollbook.ingest.spreadsheet.cells.labels import Label, topic_of
 from rollbook.ingest.spreadsheet.cells.series import as_counts
 from rollbook.ingest.spreadsheet.cells.text import faces_in, numbers_in
@@ -44,13 +45,8 @@ class Sweep:
     def _numbers(self, block: Cells) -> None:
         left = self.ledger.is_open(block) & block.is_value
         if left.any():
-            down = np.count_nonzero(any_in_row(left)) >= np.count_nonzero(per_column(left))
-            cells, left = (block, left) if down else (block.transposed, left.T)
-            for at in np.flatnonzero(per_column(left)).tolist():
-                line = cells[:, at]
-                above = line[: left[:, at].argmax()][-1:]
-                heading = "".join(above[above.is_word].texts())
-                for claim in self._line(line[left[:, at]], heading):
+            for _, line, heading in headed_lines(block, left):
+                for claim in self._line(line, heading):
                     self.ledger.enter(replace(claim, heading=claim.heading or heading))
 
     def _words(self, grid: Grid) -> None:

@@ -1,7 +1,7 @@
 """A sheet's cells as arrays, whatever the file's format, with their addresses kept."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, NamedTuple
@@ -172,6 +172,15 @@ def span(parts: Iterable[Cells]) -> str:
         rows += [int(part.grid.rows[at // width]) for at in (part.at.min(), part.at.max())]
         columns += [int(part.grid.columns[place]) for place in (places.min(), places.max())]
     return f"{column_letters(min(columns))}{min(rows)}:{column_letters(max(columns))}{max(rows)}"
+
+
+def headed_lines(block: Cells, wanted: Mask) -> Iterator[tuple[int, Cells, str]]:
+    """The wanted cells by column, or by row if that makes fewer lines: each with its place, and any word before it."""
+    down = np.count_nonzero(any_in_row(wanted)) >= np.count_nonzero(per_column(wanted))
+    cells, wanted = (block, wanted) if down else (block.transposed, wanted.T)
+    for at in np.flatnonzero(per_column(wanted)).tolist():
+        above = cells[: wanted[:, at].argmax(), at][-1:]
+        yield at, cells[wanted[:, at], at], "".join(above[above.is_word].texts())
 
 
 def per_column(mask: Mask) -> Ints:

@@ -2,9 +2,10 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_RO
 RANDOM_FORMULA = re.compile(r"\bRAND(?:BETWEEN|ARRAY)?(?:\.NV)?\(", re.IGNORECASE)
 UNSAVED = -1  # the text id of a formula that has no saved result
 Bytes = NDArray[np.uint8]
+Chunk = TypeVar("Chunk")
 _MOST_DIGITS = 9
 
 
@@ -76,6 +78,15 @@ class GridBuilder:
             self.file, self.sheet, rows, columns, kinds, numbers, ids, texts, formulas, struck,
             self.hidden_rows, self.hidden, self.random,
         )  # fmt: skip
+
+
+def one_ahead(chunks: Iterator[Chunk]) -> Generator[Chunk, None, None]:
+    """Get the next chunk on another core, while this one is worked on."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, chunks, None)
+        while (chunk := coming.result()) is not None:
+            coming = reader.submit(next, chunks, None)
+            yield chunk
 
 
 def as_text(value: object) -> str:

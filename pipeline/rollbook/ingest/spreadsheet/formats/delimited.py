@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rollbook.decoding import decoded
 from rollbook.ingest.spreadsheet.cells import Grid
-from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, whole_numbers
+from rollbook.ingest.spreadsheet.formats.builder import Batch, GridBuilder, one_ahead, whole_numbers
 from rollbook.ingest.spreadsheet.formats.typed_lines import with_separators
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from rollbook.workbooks.faults import UnreadableError, check_limit
@@ -116,7 +116,6 @@ def _add_cells(builder: GridBuilder, text: str, separator: str, progress: Callab
 
 
 def _chunks(column: bytes, separator: str, dtype: Any) -> Iterator[NDArray[Any]]:
-    """The next chunk is parsed on another core while the caller works on this one."""
     reader = pd.read_csv(
         io.BytesIO(column),
         sep=_UNUSED,
@@ -129,11 +128,8 @@ def _chunks(column: bytes, separator: str, dtype: Any) -> Iterator[NDArray[Any]]
         chunksize=_CHUNK,
         low_memory=False,
     )
-    with reader, ThreadPoolExecutor(1) as parser:
-        coming = parser.submit(next, reader, None)
-        while (chunk := coming.result()) is not None:
-            coming = parser.submit(next, reader, None)
-            yield np.ascontiguousarray(chunk["cell"], dtype)
+    with reader, closing(one_ahead(reader)) as chunks:  # its thread ends before the reader is closed
+        yield from (np.ascontiguousarray(chunk["cell"], dtype) for chunk in chunks)
 
 
 def _with_line_breaks(quoted: str, separator: str, row: int) -> str:

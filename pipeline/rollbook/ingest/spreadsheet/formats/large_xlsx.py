@@ -6,7 +6,6 @@ This reads XML as spreadsheet programs spell it. Any other spelling raises `Unus
 import html
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 
 import numpy as np
@@ -19,6 +18,7 @@ from rollbook.ingest.spreadsheet.formats.builder import (
     Bytes,
     GridBuilder,
     as_text,
+    one_ahead,
     whole_numbers,
 )
 from rollbook.ingest.spreadsheet.limits import MOST_ROWS
@@ -44,7 +44,7 @@ class Scanner:
     def scan(self, builder: GridBuilder, progress: Callable[[int], None]) -> Grid:
         part = self.book.sheet_parts[str(builder.sheet)]
         self._refuse_too_many_rows(part)
-        for chunk in _one_ahead(_whole_rows(self.book.package.blocks(part, _CHUNK))):
+        for chunk in one_ahead(_whole_rows(self.book.package.blocks(part, _CHUNK))):
             if b'hidden="1' in chunk or b'hidden="t' in chunk:
                 builder.hidden_rows += map(int, _HIDDEN_ROW.findall(chunk))
             batch = _Chunk(chunk + _PADDING, self, builder).cells()
@@ -85,15 +85,6 @@ class Scanner:
         struck = {number for number, line in lines if line.get("val") not in ("0", "false")}
         used = tree.iterfind("{*}cellXfs/*")
         return [Style(shown.get(style.get("numFmtId"), ""), style.get("fontId") in struck) for style in used]
-
-
-def _one_ahead(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Unpack the next chunk on another core, while this one is worked on."""
-    with ThreadPoolExecutor(1) as unpacker:
-        coming = unpacker.submit(next, chunks, None)
-        while (chunk := coming.result()) is not None:
-            coming = unpacker.submit(next, chunks, None)
-            yield chunk
 
 
 def _whole_rows(blocks: Iterator[bytes]) -> Iterator[bytes]:

@@ -58,13 +58,15 @@ def with_separators(text: str) -> tuple[str, str | None]:
         text = _without_wording(text)
         if lists := _cut_long_lists(text):
             return lists, "\t"
-        rows = [found[1] for line in _sample(text) if (found := _ROW_IN_BRACKETS.fullmatch(line))]
-        if _most(rows, _sample(text)):
+        lines = _sample(text)
+        rows = [found[1] for line in lines if (found := _ROW_IN_BRACKETS.fullmatch(line))]
+        if _most(rows, lines):
             are_faces = max(numbers_in(" ".join(rows))) <= 6 or max(map(len, map(numbers_in, rows))) == 2
             return _ROW_IN_BRACKETS.sub(lambda row: re.sub("[, ]+", "," if are_faces else "\t", row[1]), text), "\t"
         if _CODE.search(text, 0, _SAMPLE):
             text = _CODE.sub(lambda found: " ".join(found[1].split()), text)
-        if len(_BRACKETED.findall("\n".join(_sample(text)))) >= max(_FEWEST_LINES, len(_sample(text)) / 2):
+            lines = _sample(text)
+        if len(_BRACKETED.findall("\n".join(lines))) >= max(_FEWEST_LINES, len(lines) / 2):
             return _BRACKETED.sub(r'"\1"', text), ","
         cuts[:0] = [_keep_pairs_whole, _cut_runs_of_faces, _cut_at_dashes, _cut_after_labels, _cut_chat, _cut_sentences]
     lines = _sample(text)

@@ -76,7 +76,7 @@ def _has_layout(proposal: Proposal, layout: str) -> bool:
 
 
 def _contest(block: Cells, layouts: list[Layout], number: int, labels: list[Label], hints: Hints) -> Contest:
-    first_values = block[int(block.is_value.argmax()) // block.width]
+    first_values = block[block.first_row_of_values]
     said = {topic: label_for(labels, topic, first_values) for topic in ("dice", "rolls", "rolled with")}
     dice, rolls = parse_dice(said["dice"].value) if said["dice"] else None, said["rolls"]
     hints = replace(hints, dice=hints.dice or dice, stated_rolls=rolls.number if rolls else None)

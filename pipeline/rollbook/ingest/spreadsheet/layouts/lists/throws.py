@@ -79,11 +79,12 @@ class Throw:
 
 def find_throws(columns: list[Column], hints: Hints) -> list[Throw]:
     """In the order of their columns. No two share a column."""
-    numeric = [column for column in columns if column.holds_whole_numbers and not holds_faces(column)]
+    in_one_cell = dict.fromkeys(filter(holds_faces, columns))
+    numeric = [column for column in columns if column.holds_whole_numbers and column not in in_one_cell]
     found = [*_with_totals(numeric, hints), *_by_headings(columns, hints), *_percentile(numeric)]
     added = {column for throw in found for column in throw.columns}
     totals = [column for column in numeric[:_FEW_COLUMNS] if column not in added]
-    found += [_in_one_cell(column, totals) for column in columns if holds_faces(column)]
+    found += [_in_one_cell(column, totals) for column in in_one_cell]
     throws: list[Throw] = []
     taken: set[Column] = set()
     for throw in found:
