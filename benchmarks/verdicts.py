@@ -14,7 +14,7 @@ from rollbook.analysis.methods.chance import chances_of, chi_square
 from rollbook.analysis.session import analyze_session
 from rollbook.analysis.theory import theory_of
 from rollbook.dice import Dice
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from rollbook.rolls import Rolls, RollSession
 
 SEED = 2026
@@ -123,7 +123,7 @@ def milliseconds(work):
 
 def print_times(generator):
     """This runs first, while nothing is cached."""
-    craps, chances = load_game("craps"), chances_of(Dice.parse("2d6").distribution.weights)
+    craps, chances = load_lab("craps"), chances_of(Dice.parse("2d6").distribution.weights)
 
     def analyse():
         analysis = analyze_session(
@@ -142,7 +142,7 @@ def print_times(generator):
         "Theory of 100d6": theory(lambda: Dice.parse("100d6")),
         "Theory of 20d20kh3": theory(lambda: Dice.parse("20d20kh3")),
         "Theory of craps": theory(lambda: craps),
-        "Theory of Chicago": theory(lambda: load_game("chicago", penalty=Fraction(3))),
+        "Theory of Chicago": theory(lambda: load_lab("chicago", penalty=Fraction(3))),
         "Whole craps analysis of 100 rolls, the first time": milliseconds(analyse),
         "The same, once the distribution is cached": milliseconds(lambda: [analyse() for _ in range(100)]) / 100,
         "Baseline: one simulated p-value for 100 rolls": baseline,

@@ -17,7 +17,7 @@ from openpyxl import Workbook, load_workbook
 from rollbook.analysis.session import analyze_session
 from rollbook.dice import Dice
 from rollbook.document import defined_name
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from rollbook.marking.logs.excel_log import excel_log
 from rollbook.marking.questions import Calculation, Selection
 from rollbook.marking.rounding import TENTHS
@@ -148,7 +148,7 @@ def fill(cells, chance):
 def paper_of(cells):
     level = "advanced" if "chi_square" in cells else "standard" if "share_7" in cells else "basic"
     is_craps = "win" in cells or "group_most_rolled" in cells
-    game = load_game("craps") if is_craps else load_game("chicago") if "per_turn" in cells else None
+    game = load_lab("craps") if is_craps else load_lab("chicago") if "per_turn" in cells else None
     counts = {total: cells[f"count_{total}"].value for total in DICE.distribution.totals}
     verdict = analyze_session(RollSession("simulated", Rolls.from_tally(DICE, counts), "virtual"), game).hypotheses[0]
     return Worksheet(Experiment(DICE, game, counts, verdict.data, verdict.p_value, level)).paper

@@ -72,7 +72,7 @@ def test_spelling(typed, spelled):
         "d6ge7",
         "d:2,2",
         "100d100",
-        "2d6-d4",
+        "-d4",
         "d٦",
         "d%0",
         "d1²",

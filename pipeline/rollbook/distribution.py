@@ -1,11 +1,10 @@
 """Exact distributions, as whole-number weights."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import comb
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,9 @@ class Distribution:
         squares = sum(total * total * weight for total, weight in self.ways.items())
         return Fraction(squares, self.denominator) - self.mean**2
 
+    def __neg__(self) -> "Distribution":
+        return Distribution.of({-total: weight for total, weight in self.ways.items()})
+
     def __add__(self, other: "Distribution") -> "Distribution":
         """The sum of two independent results."""
         ways: Counter[int] = Counter()
@@ -56,26 +58,3 @@ class Distribution:
 
 def certain(total: int) -> Distribution:
     return Distribution((total,), (1,))
-
-
-def sum_of_kept(faces: Sequence[int], count: int, keep: int, *, highest: bool) -> Distribution:
-    """The sum of the `keep` highest or lowest of `count` dice, without listing the rolls.
-
-    Goes through the faces from best to worst, choosing how many dice show each.
-    Once `keep` dice are placed the sum is settled, and the rest may show any worse face.
-    """
-    unsettled: list[Counter[int]] = [Counter() for _ in range(keep)]  # by dice placed: sum -> ways
-    unsettled[0][0] = 1
-    settled: Counter[int] = Counter()
-    worse_sides = len(faces)
-    for face, sides in sorted(Counter(faces).items(), reverse=highest):
-        worse_sides -= sides
-        for placed in reversed(range(keep)):
-            left, needed = count - placed, keep - placed
-            choices = [comb(left, showing) * sides**showing for showing in range(left + 1)]
-            finishes = sum(choices[showing] * worse_sides ** (left - showing) for showing in range(needed, left + 1))
-            for total, ways in unsettled[placed].items():
-                settled[total + needed * face] += ways * finishes
-                for showing in range(1, needed):
-                    unsettled[placed + showing][total + showing * face] += ways * choices[showing]
-    return Distribution.of(settled)

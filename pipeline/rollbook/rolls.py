@@ -1,9 +1,10 @@
 """Rolls, and the session that says whose they are and where they came from."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
@@ -29,19 +30,20 @@ class Roll:
 
     @classmethod
     def of_faces(cls, dice: Dice, faces: Sequence[int]) -> "Roll":
+        if not dice.count:
+            raise RollbookError(f"{dice} is recorded by its {dice.word} alone, with no faces.")
         if len(faces) != dice.count:
             raise RollbookError(f"A roll of {dice} has {dice.count} {'face' if dice.count == 1 else 'faces'}.")
-        for face, sides in zip(faces, dice.faces, strict=True):
-            if face not in sides:
-                raise RollbookError(f"{face} is not on this die, which shows {describe_values(sides)}.")
+        for face, die in zip(faces, dice.thrown, strict=True):
+            if face not in die.faces:
+                raise RollbookError(f"{face} is not on this {die.kind}, which shows {die.possible}.")
         return cls(dice.total_of(faces), tuple(faces))
 
     @classmethod
     def of_total(cls, dice: Dice, total: int) -> "Roll":
-        if total not in dice.distribution.ways:
-            possible = describe_values(dice.distribution.totals)
-            raise RollbookError(f"{total} is not a possible total of {dice}, which gives {possible}.")
-        return cls(total, (total,) if _total_is_face(dice) else None)
+        if not dice.gives(total):
+            raise RollbookError(f"{total} is not a possible total of {dice}, which gives {dice.possible}.")
+        return cls(total, (total,) if dice.total_is_face else None)
 
     def __str__(self) -> str:
         return " ".join(map(str, self.faces)) if self.faces else str(self.total)
@@ -59,6 +61,7 @@ class Rolls:
 
     `counts` maps each total that came up to how often. A tally has nothing more.
     `totals` and `faces` list the rolls as recorded, which is the order rolled only if `ordered`.
+    `starts` says where each run after the first begins, if several were joined.
     """
 
     dice: Dice
@@ -66,6 +69,7 @@ class Rolls:
     totals: NDArray[np.int32] | None = None
     faces: NDArray[np.int16] | None = None
     ordered: bool = False
+    starts: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         # Readers name the bad cell first; this is the last guard before a wrong number.
@@ -84,9 +88,9 @@ class Rolls:
     ) -> "Rolls":
         """Listed totals, with the faces of those rolls that have them (`NO_FACE` for the rest)."""
         listed = np.asarray(totals, dtype=np.int32)
-        if _total_is_face(dice):
+        if dice.total_is_face:
             faces = listed
-        rows = None if faces is None else np.asarray(faces, dtype=np.int16).reshape(-1, dice.count)
+        rows = None if faces is None or not dice.count else np.asarray(faces, dtype=np.int16).reshape(-1, dice.count)
         if rows is not None and (rows[:, 0] == NO_FACE).all():
             rows = None
         values, counts = np.unique(listed, return_counts=True)
@@ -107,6 +111,8 @@ class Rolls:
         dice = parts[0].dice
         if any(part.dice != dice for part in parts):
             raise RollbookError("Sessions with different dice cannot be pooled.")
+        if dice.shape == "decay":  # the dice left mean nothing out of their order
+            return cls.joined(parts)
         faces = [part.all_faces for part in parts if part.all_faces is not None]
         if len(faces) == len(parts):
             return cls.from_faces(dice, np.concatenate(faces), ordered=False)
@@ -117,10 +123,35 @@ class Rolls:
         """Runs of the same dice, one after the other. If any is a tally, so is the whole."""
         dice, totals = parts[0].dice, [part.totals for part in parts if part.totals is not None]
         if len(totals) < len(parts):
-            return cls.pooled(parts)
+            return cls.from_tally(dice, sum((Counter(part.counts) for part in parts), Counter()))
         faces = [np.full((part.n, dice.count), NO_FACE) if part.faces is None else part.faces for part in parts]
         ordered = all(part.ordered for part in parts)
-        return cls.from_totals(dice, np.concatenate(totals), ordered=ordered, faces=np.concatenate(faces))
+        whole = cls.from_totals(dice, np.concatenate(totals), ordered=ordered, faces=np.concatenate(faces))
+        return replace(whole, starts=tuple(accumulate(len(run) for part in parts for run in part.runs))[:-1])
+
+    @property
+    def runs(self) -> list[NDArray[np.int32]]:
+        """The listed totals of each run that was joined. None, for a tally."""
+        return [] if self.totals is None else np.split(self.totals, self.starts)
+
+    def as_trials(self, dice: Dice) -> tuple["Rolls", int]:
+        """Rolls of the throw that `dice` repeats, as its outcomes. Also the rolls left in unfinished trials."""
+        if self.dice == dice:
+            return self, 0
+        if not self.ordered:
+            raise RollbookError(f"Rolls of {self.dice} give {dice.trials} only if their order is known.")
+        played = [dice.outcomes_in(run) for run in self.runs]
+        return Rolls.from_totals(dice, np.concatenate([run for run, _ in played])), sum(left for _, left in played)
+
+    def binned(self, n: int | None = None) -> "Rolls":
+        """As they are tested and charted: long waits go in an open last bin, chosen for `n` trials or for these."""
+        dice = self.dice.tested_at(self.n if n is None else n)
+        if (last := dice.open_total) is None:
+            return self
+        if self.totals is not None:
+            return Rolls.from_totals(dice, np.minimum(self.totals, last), ordered=self.ordered)
+        counts = {total: count for total, count in self.counts.items() if total < last}
+        return Rolls.from_tally(dice, counts | {last: self.n - sum(counts.values())})
 
     @property
     def n(self) -> int:
@@ -156,13 +187,15 @@ class RollSession:
     planned_rolls: int | None = None
     recorded_at: datetime | None = None  # when it was stored, in UTC; not when a spreadsheet's dice were rolled
     predictions: tuple[str, ...] = ()  # hypotheses stored before the first roll
-    game: str | None = None  # a built-in game's name, or a game file's text
+    game: str | None = None  # a built-in lab's name, or a lab file's text
     skipped: int = 0  # bad rows left out
     corrections: int = 0  # rolls changed or removed after recording
     warnings: tuple[str, ...] = ()
     identity: str | None = None  # in a file that a recorder saved: which recording it is
     keys: tuple[str, ...] = ()  # in a file from a phone: the key under which each roll is sent
     runs: tuple["RollSession", ...] = ()  # if this joins several real runs of one student, each of them
+    recorded: Rolls | None = None  # if `rolls` are races, waits or bets worked out from single rolls, those
+    unfinished: int = 0  # of those, the rolls of a last trial that did not end
     not_pooled: Literal["repeat", "other dice"] | None = None  # why the class's pool leaves it out
 
     @property
@@ -178,16 +211,3 @@ def check_planned(n: int) -> int:
     if not 1 <= n <= MOST_ROLLS:
         raise UsageError(f"The number of rolls must be from 1 to {MOST_ROLLS:,}.")
     return n
-
-
-def describe_values(values: Iterable[int]) -> str:
-    """Faces or totals in a few words: `2 to 12`, or `1, 3, 5`."""
-    rising = sorted(set(values))
-    if len(rising) > 2 and rising[-1] - rising[0] == len(rising) - 1:
-        return f"{rising[0]} to {rising[-1]}"
-    shown = rising if len(rising) <= 12 else [*rising[:6], "...", rising[-1]]
-    return ", ".join(map(str, shown))
-
-
-def _total_is_face(dice: Dice) -> bool:
-    return dice.count == 1 and dice.is_plain_sum

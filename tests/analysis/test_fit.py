@@ -12,7 +12,7 @@ from rollbook.analysis.methods import binomial, exact
 from rollbook.analysis.methods.chance import chi_square_null, simulated_chi_square
 from rollbook.analysis.session import analyze_session
 from rollbook.dice import Dice
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from tests.analysis.helpers import LAB_COUNTS, REFERENCE, all_tallies, close, tally
 
 SUMS, GROUPS = REFERENCE["observed_100_sums"], REFERENCE["observed_come_out_groups"]
@@ -21,7 +21,7 @@ TWO_DICE = (1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6)
 
 @pytest.fixture(scope="module")
 def lab():
-    return analyze_session(tally("2d6", LAB_COUNTS), load_game("craps"))
+    return analyze_session(tally("2d6", LAB_COUNTS), load_lab("craps"))
 
 
 @pytest.mark.parametrize(("part", "reference"), [("fit", SUMS), ("group_fit", GROUPS)])

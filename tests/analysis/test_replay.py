@@ -8,12 +8,12 @@ from scipy import stats
 from rollbook.analysis.replay.craps import CrapsGame
 from rollbook.analysis.session import analyze_session
 from rollbook.analysis.study import analyze_sessions
-from rollbook.games.catalog import load_game
-from rollbook.games.solver import still_going
+from rollbook.labs.catalog import load_lab
+from rollbook.labs.games.solver import still_going
 from tests.analysis.helpers import LAB_COUNTS, REFERENCE, close, fair_totals, listed, tally
 
-CRAPS = load_game("craps")
-FIELD = load_game(Path(__file__).parents[2] / "data" / "games" / "field-bet.toml")
+CRAPS = load_lab("craps")
+FIELD = load_lab(Path(__file__).parents[2] / "data" / "games" / "field-bet.toml")
 ALL_HITS = list(range(2, 13))
 
 
@@ -59,7 +59,7 @@ def test_replays_of_100_rolls_match_the_reference():
 
 def test_chicago_goes_round_by_round():
     first_game = np.column_stack([ALL_HITS, [7] * 11]).ravel().tolist()
-    played = replay(first_game + [2] * 22 + [5] * 3, load_game("chicago", players=2))
+    played = replay(first_game + [2] * 22 + [5] * 3, load_lab("chicago", players=2))
     assert (played.scores, played.leftover, played.games) == ((77, 7, 2, 2), 3, 2)
     assert (played.wins_by_player, played.ties) == ((1, 0), 1)
     assert [row.count for row in played.rounds] == [3, 1, 1, 1, 1, 2, 1, 1, 1, 1, 1]
@@ -74,7 +74,7 @@ def test_chicago_goes_round_by_round():
 
 
 def test_too_few_rolls_for_chicago():
-    shown = analyze_session(listed("2d6", [7] * 10), load_game("chicago")).to_dict()["game"]["replay"]
+    shown = analyze_session(listed("2d6", [7] * 10), load_lab("chicago")).to_dict()["game"]["replay"]
     assert (shown["scores"], shown["leftover"]) == ([], 10)
 
 

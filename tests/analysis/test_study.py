@@ -8,10 +8,10 @@ from scipy import stats
 from rollbook.analysis.session import analyze_session
 from rollbook.analysis.study import analyze_sessions
 from rollbook.errors import RollbookError, UsageError
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from tests.analysis.helpers import LAB_COUNTS, close, fair_totals, listed, tally
 
-CRAPS = load_game("craps")
+CRAPS = load_lab("craps")
 LAB = tally("2d6", LAB_COUNTS, name="street-craps")
 
 

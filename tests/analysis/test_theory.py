@@ -7,7 +7,7 @@ import pytest
 from rollbook.analysis.theory import theory_of
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from tests.analysis.helpers import REFERENCE, close, exact
 
 CRAPS, CHICAGO = REFERENCE["craps"], REFERENCE["chicago"]
@@ -32,7 +32,7 @@ def test_the_sample_space():
 
 
 def test_the_craps_exercise():
-    theory = theory_of(load_game("craps"))
+    theory = theory_of(load_lab("craps"))
     craps = theory.craps
     assert all(group.probability == exact(CRAPS["come_out"][group.name]) for group in theory.groups)
     assert [event.ways for event in craps.first_throw] == [8, 4, 3, 4, 5, 5, 4, 3]
@@ -50,16 +50,16 @@ def test_the_craps_exercise():
 
 
 def test_any_point_and_number_of_throws():
-    theory = theory_of(load_game("craps"), point=4, throws=[1000])
+    theory = theory_of(load_lab("craps"), point=4, throws=[1000])
     assert theory.to_dict()["no_decision"] == [{"point": 4, "throws": 1000, "chance": str(Fraction(3, 4) ** 1000)}]
     with pytest.raises(UsageError, match="4, 5, 6, 8, 9, 10"):
-        theory_of(load_game("craps"), point=7)
+        theory_of(load_lab("craps"), point=7)
     with pytest.raises(UsageError, match="1 to 1,000"):
-        theory_of(load_game("craps"), throws=[10**9])
+        theory_of(load_lab("craps"), throws=[10**9])
 
 
 def test_chicago():
-    chicago = theory_of(load_game("chicago")).chicago
+    chicago = theory_of(load_lab("chicago")).chicago
     for each, name in product(chicago.rounds, ["expected_win", "expected_loss", "net"]):
         assert getattr(each, name) == exact(CHICAGO["rounds"][str(each.target)][name])
     for name in ["expected_win", "expected_loss", "net", "net_per_turn", "net_variance", "fair_penalty"]:
@@ -74,18 +74,18 @@ def test_chicago():
 
 
 def test_chicago_at_other_stakes():
-    theory = theory_of(load_game("chicago", per_point="2", penalty=0.5, players=100))
+    theory = theory_of(load_lab("chicago", per_point="2", penalty=0.5, players=100))
     assert (theory.facts["net"], theory.facts["fair_penalty"]) == (2 * 7 - 10 / 2, Fraction(14, 10))
     assert list(json.loads(json.dumps(theory.to_dict()))["players"]) == ["2", "3", "4", "100"]
-    assert theory_of(load_game("chicago", penalty="7/10")).facts["net"] == 0
+    assert theory_of(load_lab("chicago", penalty="7/10")).facts["net"] == 0
 
 
 def test_json_and_table():
-    theory = theory_of(load_game("craps"))
+    theory = theory_of(load_lab("craps"))
     shown = theory.to_dict()
     assert shown["distribution"]["7"] == "1/6"
     assert shown["facts"].items() >= {"win": "244/495", "house_edge": "7/495", "rolls_per_game": "557/165"}.items()
-    chicago = theory_of(load_game("chicago")).to_dict()["facts"]
+    chicago = theory_of(load_lab("chicago")).to_dict()["facts"]
     assert chicago.items() >= {"net": "-23", "net_per_turn": "-23/11", "fair_penalty": "7/10"}.items()
     assert theory.table.loc[11].tolist() == [2, Fraction(1, 18), Fraction(1, 12), Fraction(35, 36)]
 

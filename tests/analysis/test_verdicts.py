@@ -5,17 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rollbook.analysis.hypotheses import parse_claim
 from rollbook.analysis.session import analyze_session
 from rollbook.analysis.study import analyze_sessions
 from rollbook.book.studying import Study
 from rollbook.classes.sources import Gathered
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
+from rollbook.labs.hypotheses import parse_claim
 from tests.analysis.helpers import LAB_COUNTS, close, listed, tally, with_faces
 
-CRAPS, TWO_DICE = load_game("craps"), Dice.parse("2d6")
+CRAPS, TWO_DICE = load_lab("craps"), Dice.parse("2d6")
 
 
 def verdict(claim, counts=LAB_COUNTS, dice="2d6", game=CRAPS):
@@ -46,7 +46,7 @@ def test_a_bad_claim_lists_the_valid_ones(typed):
 
 
 def test_a_group_needs_its_game():
-    with pytest.raises(UsageError, match="--game craps"):
+    with pytest.raises(UsageError, match="--lab craps"):
         parse_claim("most-likely:point", TWO_DICE)
 
 
@@ -105,7 +105,7 @@ def statuses(game=CRAPS, claims=(), **facts):
 
 def test_when_a_hypothesis_was_chosen():
     assert statuses() == [("most-likely:point", "default")]
-    assert statuses(None) == statuses(load_game("chicago")) == [("fair", "default")]
+    assert statuses(None) == statuses(load_lab("chicago")) == [("fair", "default")]
     assert statuses(predictions=("7=1/6",)) == [("7=1/6", "predicted")]
     asked = statuses(claims=["7=6/36", "most-likely:9", "7=1/6"], predictions=("7=1/6",))
     assert asked == [("7=1/6", "predicted"), ("most-likely:9", "exploratory")]
@@ -114,7 +114,7 @@ def test_when_a_hypothesis_was_chosen():
 def test_a_prediction_about_another_game_is_set_aside_with_a_warning():
     session = tally("2d6", LAB_COUNTS, predictions=("most-likely:win",), game="craps")
     assert analyze_session(session).hypotheses[0].status == "predicted"
-    other = analyze_session(session, load_game("chicago"))
+    other = analyze_session(session, load_lab("chicago"))
     assert (other.hypotheses[0].status, "most-likely:win" in other.warnings[0]) == ("default", True)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from openpyxl import load_workbook
 
 from rollbook.dice import Dice
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from rollbook.marking.answers.numbers import from_text
 from rollbook.marking.answers.workbook import Entry
 from rollbook.marking.script import mark_answers
@@ -26,7 +26,7 @@ OWNER = Owner("CDFHJKMNPR", 1, "Ann Lee", None, "7B")
 
 def worksheet(game="craps", dice="2d6", counts=COUNTS, verdict=None, p_value=0.5, level="standard"):
     verdict = verdict or ("support" if game == "craps" else "consistent")
-    return Worksheet(Experiment(Dice.parse(dice), game and load_game(game), counts, verdict, p_value, level))
+    return Worksheet(Experiment(Dice.parse(dice), game and load_lab(game), counts, verdict, p_value, level))
 
 
 def marks(answers, sheet=None):

@@ -5,8 +5,8 @@ import numpy as np
 from rollbook.analysis.session import analyze_session
 from rollbook.dice import Dice
 from rollbook.document import Chart, Heading, Items, Paragraph, Prompt, Table, Working
-from rollbook.games.catalog import load_game
-from rollbook.games.one_roll import parse_game
+from rollbook.labs.catalog import load_lab
+from rollbook.labs.file import parse_lab
 from rollbook.render.values import shown
 from rollbook.report.lab import lab_report
 from rollbook.report.options import ReportOptions
@@ -14,8 +14,8 @@ from rollbook.rolls import Rolls, RollSession
 
 TWO_DICE = Dice.parse("2d6")
 LAB_COUNTS = dict(zip(range(2, 13), [1, 8, 13, 10, 14, 9, 13, 17, 8, 2, 5], strict=True))
-CRAPS, CHICAGO = load_game("craps"), load_game("chicago")
-LUCKY_SEVEN = parse_game("""
+CRAPS, CHICAGO = load_lab("craps"), load_lab("chicago")
+LUCKY_SEVEN = parse_lab("""
 name = "Lucky seven"
 dice = "2d6"
 groups.seven = {totals = [7], payout = 4}
@@ -59,7 +59,7 @@ AWKWARD = {
     "perfect": lambda: (tally({total: 2 * ways for total, ways in TWO_DICE.distribution.ways.items()}), CRAPS, ()),
     "million": lambda: (thrown("2d6", 1_000_000), CRAPS, ()),
     "chicago": lambda: (thrown("2d6", 100), CHICAGO, ()),
-    "chicago-three": lambda: (thrown("2d6", 40), load_game("chicago", players=3, penalty="0.7"), ()),
+    "chicago-three": lambda: (thrown("2d6", 40), load_lab("chicago", players=3, penalty="0.7"), ()),
     "chicago-short": lambda: (listed([2]), CHICAGO, ()),
     "chicago-tally": lambda: (tally(LAB_COUNTS), CHICAGO, ()),
     "own-game": lambda: (thrown("2d6", 40), LUCKY_SEVEN, ("most-likely:miss",)),

@@ -9,8 +9,8 @@ from scipy import stats
 
 from rollbook.analysis.theory import theory_of
 from rollbook.dice import Dice
-from rollbook.games.catalog import load_game
-from rollbook.games.game import Game, Step
+from rollbook.labs.catalog import load_lab
+from rollbook.labs.games.game import Game, Step
 from rollbook.notices import Notice
 from rollbook.report.theory import theory_report
 from rollbook.rolls import Rolls
@@ -77,7 +77,7 @@ def test_rows_left_out_are_mentioned_once():
 
 
 def test_chicago_names_its_winners_and_never_rounds_a_stake():
-    game = load_game("chicago", players=2, per_point="1/3")
+    game = load_lab("chicago", players=2, per_point="1/3")
     text = prose_of(report(listed([7, 2] + [7] * 20 + [7] * 22), game))
     assert "Player 2 won 1 game outright. One game was tied." in text
     assert "wins $1/3 for each point" in text

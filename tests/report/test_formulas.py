@@ -6,13 +6,13 @@ from contextlib import closing
 import openpyxl
 import pytest
 
-from rollbook.games.one_roll import parse_game
+from rollbook.labs.file import parse_lab
 from rollbook.render.formats import render
 from rollbook.rolls import Roll, Rolls
 from tests.programs import convert_with_libreoffice
 from tests.report.cases import AWKWARD, CRAPS, LAB_COUNTS, TWO_DICE, report, tally, thrown
 
-WIDE_GAME = parse_game("""
+WIDE_GAME = parse_lab("""
 name = "Ends"
 dice = "d100"
 groups.end = {totals = [1, 2, 50, 100], payout = 5}

@@ -13,7 +13,7 @@ import pytest
 from rollbook.analysis.session import analyze_session
 from rollbook.document import DataTable, Table
 from rollbook.errors import UsageError
-from rollbook.games.game import Game, Step
+from rollbook.labs.games.game import Game, Step
 from rollbook.report.lab import lab_report
 from rollbook.report.options import ReportOptions
 from rollbook.rolls import Rolls, RollSession

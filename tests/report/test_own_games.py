@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rollbook.analysis.theory import theory_of
 from rollbook.dice import Dice
-from rollbook.games.one_roll import parse_game
+from rollbook.labs.file import parse_lab
 from rollbook.report.lab import lab_report
 from rollbook.report.options import ReportOptions
 from rollbook.report.theory import theory_report
@@ -26,7 +26,7 @@ NONSENSE = r"\b(nan|inf|None)\b|\de[-+]\d|(gain|loss) of 0\.0+\b|by about 0 "
 @example("2d6", "win", "1", "1", "{}=1/2")  # luck makes no difference
 @example("2d6", "win", "0", "0.001", "{}=1/2")  # winnings that would round to nothing
 def test_any_game_and_claim(dice, name, payout, other_payout, claim):
-    game = parse_game(f"""
+    game = parse_lab(f"""
         name = "A game"
         dice = "{dice}"
         groups."{name}" = {{totals = [{Dice.parse(dice).distribution.totals[-1]}], payout = {payout}}}

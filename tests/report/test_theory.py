@@ -7,7 +7,7 @@ import pytest
 from rollbook.analysis.theory import theory_of
 from rollbook.dice import Dice
 from rollbook.document import Table
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from rollbook.report.counting import counting_example
 from rollbook.report.theory import theory_report
 from tests.report.cases import CHICAGO, CRAPS, LUCKY_SEVEN, cells_of, figure, prose_of, section
@@ -57,14 +57,14 @@ def test_the_chicago_exercise():
 
 
 def test_chicago_follows_the_stakes():
-    assert "leaves $4 a game" in prose_of(written(load_game("chicago", per_point=2, penalty=1)))
-    assert "breaks even" in prose_of(written(load_game("chicago", penalty="0.7")))
+    assert "leaves $4 a game" in prose_of(written(load_lab("chicago", per_point=2, penalty=1)))
+    assert "breaks even" in prose_of(written(load_lab("chicago", penalty="0.7")))
 
 
 @pytest.mark.parametrize(
     "subject",
     [
-        *(CRAPS, CHICAGO, load_game("chicago", per_point="1/3", penalty="2.5"), LUCKY_SEVEN),
+        *(CRAPS, CHICAGO, load_lab("chicago", per_point="1/3", penalty="2.5"), LUCKY_SEVEN),
         *("d6", "2d6", "3d4-2", "4dF", "d6+d8", "3d4kh2", "2d20kl1", "12d6ge5", "100d6", "d:1,2,2,3"),
     ],
     ids=lambda subject: getattr(subject, "name", subject),

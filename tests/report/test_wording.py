@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rollbook.dice import Dice
 from rollbook.report import arithmetic, wording
-from rollbook.report.dice_words import describe_dice, describe_total, total_word
+from rollbook.report.dice_words import describe_dice, describe_total
 
 chances = st.floats(1e-300, 1)
 
@@ -111,7 +111,7 @@ def test_working_tells_equal_from_nearly_equal():
 )
 def test_dice_in_words(notation, dice, word, total):
     parsed = Dice.parse(notation)
-    assert (describe_dice(parsed), total_word(parsed), describe_total(parsed)) == (dice, word, total)
+    assert (describe_dice(parsed), parsed.word, describe_total(parsed)) == (dice, word, total)
 
 
 @pytest.mark.parametrize(

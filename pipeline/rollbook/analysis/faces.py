@@ -11,7 +11,8 @@ from rollbook.analysis.fit import Fit, fit_of
 from rollbook.analysis.methods.binomial import Counts
 from rollbook.analysis.methods.chance import chances_of
 from rollbook.analysis.outcomes import OutcomeRow, value_rows
-from rollbook.dice import Dice, Pool
+from rollbook.dice import Dice
+from rollbook.dice.die import Die
 from rollbook.distribution import Distribution
 
 MOST_PAIRED_SIDES = 20
@@ -49,7 +50,7 @@ def face_table(sides: tuple[int, ...], faces: Faces) -> FaceTable:
     """`faces` has a column for each die of this kind."""
     values, times = np.unique(faces, return_counts=True)
     counts, distribution = dict(zip(values.tolist(), times.tolist(), strict=True)), die_distribution(sides)
-    return FaceTable(Pool(1, sides).die, faces.shape[1], value_rows(distribution, counts), fit_of(distribution, counts))
+    return FaceTable(str(Die(sides)), faces.shape[1], value_rows(distribution, counts), fit_of(distribution, counts))
 
 
 def face_tables(dice: Dice, faces: Faces) -> tuple[FaceTable, ...]:

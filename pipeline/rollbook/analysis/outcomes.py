@@ -12,7 +12,7 @@ import numpy as np
 
 from rollbook.analysis.methods import binomial
 from rollbook.distribution import Distribution
-from rollbook.games.game import Group
+from rollbook.labs.lab import Group
 
 MOST_BINS = 25
 

@@ -9,7 +9,7 @@ from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.replay.chicago import ChicagoReplay
 from rollbook.analysis.replay.games import GameReplay
 from rollbook.analysis.verdicts import Verdict
-from rollbook.games.game import Game
+from rollbook.labs.games.game import Game
 
 Record = dict[str, Any]
 

@@ -14,11 +14,11 @@ from rollbook.analysis.frames import frame
 from rollbook.analysis.methods.binomial import SMALLEST_P, at_least
 from rollbook.analysis.methods.copied import Runs, same_tally_chance, shared_run_bound, telling_run
 from rollbook.analysis.methods.invented import count_repeats, repeat_chance, too_few_repeats, too_few_totals, too_flat
-from rollbook.analysis.naming import total_word
 from rollbook.analysis.outcomes import value_rows
 from rollbook.analysis.session import name_of
 from rollbook.errors import RollbookError, UsageError
-from rollbook.rolls import RollSession, describe_values
+from rollbook.rolls import RollSession
+from rollbook.words import describe_values
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -150,7 +150,7 @@ def _alone(hand_in: _HandIn, allowance: float) -> list[Flag]:
 
 def _blatant(hand_in: _HandIn, level: float) -> Iterator[Flag]:
     rolls, runs = hand_in.session.rolls, hand_in.runs
-    word, seen = total_word(rolls.dice), len(rolls.counts)
+    word, seen = rolls.dice.word, len(rolls.counts)
     which = f"only {seen:,} of the {len(rolls.dice.distribution.totals):,} {word}s ({describe_values(rolls.counts)})"
     what = f"The {rolls.n:,} rolls show {which}."
     yield _flag([hand_in], "few-totals", what, too_few_totals(rolls.dice.distribution, rolls.n, seen))
@@ -164,7 +164,7 @@ def _blatant(hand_in: _HandIn, level: float) -> Iterator[Flag]:
 
 def _invented(hand_in: _HandIn, level: float) -> Iterator[Flag]:
     rolls = hand_in.session.rolls
-    distribution, word = rolls.dice.distribution, total_word(rolls.dice)
+    distribution, word = rolls.dice.distribution, rolls.dice.word
     fit = fit_of(distribution, rolls.counts)
     yield _flag([hand_in], "too-close", "The counts are closer to theory than real rolls usually come.", fit.p_as_close)
     if (flat := too_flat(distribution, rolls.counts, level)) <= level:
@@ -207,7 +207,7 @@ def _copiers(hand_ins: Sequence[_HandIn], level: float) -> Iterator[Flag]:
 
 
 def _together(first: _HandIn, second: _HandIn, level: float) -> Iterator[Flag]:
-    pair, chance, word = [first, second], first.repeat_chance, total_word(first.session.dice)
+    pair, chance, word = [first, second], first.repeat_chance, first.session.dice.word
     if first.runs and second.runs:
         sizes = len(first.runs.totals), len(second.runs.totals)
         shorter = min(sizes)

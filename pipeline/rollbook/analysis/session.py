@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rollbook.analysis import records
-from rollbook.analysis.events import DOUBLES, EVENTS, event_ways, parity_groups
 from rollbook.analysis.faces import FaceTable, PairTable, face_tables, looks_sorted, pair_table
 from rollbook.analysis.fairness import Fairness, fairness_of, mean_total
 from rollbook.analysis.fit import Fit, Luck, fit_of, fit_rows, luck_of
 from rollbook.analysis.frames import frame
-from rollbook.analysis.hypotheses import Claim, parse_claim
 from rollbook.analysis.outcomes import Outcome, OutcomeRow, bins_of, group_rows, outcome_rows, value_rows
 from rollbook.analysis.replay.chicago import ChicagoReplay, replay_chicago
 from rollbook.analysis.replay.craps import replay_craps
@@ -21,12 +19,14 @@ from rollbook.analysis.theory import Theory, theory_of
 from rollbook.analysis.verdicts import Status, Verdict, judge_fairness, judge_outcome, likeliest_of
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
-from rollbook.games.builtin.chicago import Chicago
-from rollbook.games.builtin.craps import Craps
-from rollbook.games.catalog import game_from_stored
-from rollbook.games.game import Game
-from rollbook.games.one_roll import OneRollGame
-from rollbook.games.play import play
+from rollbook.labs.catalog import lab_from_stored
+from rollbook.labs.events import DOUBLES, EVENTS, event_ways, parity_groups
+from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.craps import Craps
+from rollbook.labs.games.game import Game
+from rollbook.labs.games.one_roll import OneRollGame
+from rollbook.labs.games.play import play
+from rollbook.labs.hypotheses import Claim, parse_claim
 from rollbook.rolls import Rolls, RollSession
 
 if TYPE_CHECKING:
@@ -227,7 +227,7 @@ def analyze_session(
     if not session.n:
         raise RollbookError(f'"{name_of(session)}" has no rolls yet, so there is nothing to analyse.')
     if game is None and session.game:
-        game = game_from_stored(session.game)
+        game = lab_from_stored(session.game)
     if game and game.dice != session.dice:
         raise RollbookError(
             f'{game.title} is played with {game.dice}, but "{name_of(session)}" was rolled with {session.dice}. '

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from rollbook.analysis.comparison import Comparison, compare
 from rollbook.analysis.frames import frame
-from rollbook.analysis.hypotheses import Claim, parse_claim
 from rollbook.analysis.replay.classroom import ClassReplay, replay_across
 from rollbook.analysis.session import SessionAnalysis, analyze_session, lacks_faces, name_of
 from rollbook.analysis.spread import ClassSpread, spread_of
 from rollbook.errors import RollbookError, UsageError
-from rollbook.games.game import Game
+from rollbook.labs.games.game import Game
+from rollbook.labs.hypotheses import Claim, parse_claim
 from rollbook.rolls import Rolls, RollSession
 
 if TYPE_CHECKING:

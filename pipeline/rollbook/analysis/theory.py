@@ -12,10 +12,10 @@ from rollbook.analysis.frames import frame
 from rollbook.analysis.working import ChicagoWorking, CrapsWorking, Event, chicago_working, craps_working, event_of
 from rollbook.dice import Dice
 from rollbook.distribution import Distribution
-from rollbook.games.builtin.chicago import Chicago
-from rollbook.games.builtin.craps import Craps
-from rollbook.games.game import Game
-from rollbook.games.solver import Solution, solve
+from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.craps import Craps
+from rollbook.labs.games.game import Game
+from rollbook.labs.games.solver import Solution, solve
 
 if TYPE_CHECKING:
     from pandas import DataFrame

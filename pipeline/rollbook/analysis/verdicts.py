@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from rollbook.analysis.fairness import Fairness
-from rollbook.analysis.hypotheses import Claim
 from rollbook.analysis.methods.binomial import ALPHA, SMALLEST_P, at_least, at_most, two_sided
 from rollbook.analysis.outcomes import OutcomeRow
+from rollbook.labs.hypotheses import Claim
 
 Status = Literal["predicted", "default", "exploratory"]
 TheoryVerdict = Literal["true", "false", "not-a-theory-question"]

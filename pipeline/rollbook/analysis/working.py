@@ -9,11 +9,11 @@ from math import lcm
 
 from rollbook.distribution import Distribution
 from rollbook.errors import UsageError
-from rollbook.games.builtin.chicago import Chicago
-from rollbook.games.builtin.craps import LOSE, POINT, SEVEN_OUT, WIN, Craps
-from rollbook.games.game import Group
-from rollbook.games.solver import expected, final_sums, is_win, solve, still_going
-from rollbook.rolls import describe_values
+from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.craps import LOSE, POINT, SEVEN_OUT, WIN, Craps
+from rollbook.labs.games.solver import expected, final_sums, is_win, solve, still_going
+from rollbook.labs.lab import Group
+from rollbook.words import describe_values
 
 MOST_THROWS = 1000  # the exact chance already has over 1,500 digits
 USUAL_PLAYERS = (2, 3, 4)

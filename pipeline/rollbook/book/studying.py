@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rollbook.analysis.hypotheses import check_form, parse_claim
 from rollbook.analysis.study import Analysis, analyze_sessions
 from rollbook.analysis.theory import Theory, theory_of
 from rollbook.classes.sources import Gathered
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.games.catalog import Amount, game_from_stored, load_game
-from rollbook.games.game import Game
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.labs.catalog import Amount, lab_from_stored, load_lab
+from rollbook.labs.games.game import Game
+from rollbook.labs.hypotheses import check_form, parse_claim
 
 if TYPE_CHECKING:
     from rollbook.analysis.screening import Screening
@@ -27,7 +27,7 @@ class Stakes(NamedTuple):
 
     def applied_to(self, game: str | Path | Game | None) -> Game | None:
         if game:
-            return load_game(game, per_point=self.per_point, penalty=self.penalty, players=self.players)
+            return load_lab(game, per_point=self.per_point, penalty=self.penalty, players=self.players)
         if self != Stakes():
             raise UsageError("--players, --per-point and --penalty are for Chicago. Add --game chicago.")
         return None
@@ -69,7 +69,7 @@ class Study:
         game = self.game
         if game is None and self.stakes != Stakes():
             stored, *others = {session.game for session in found.sessions} or {None}
-            game = self.stakes.applied_to(game_from_stored(stored) if stored and not others else None)
+            game = self.stakes.applied_to(lab_from_stored(stored) if stored and not others else None)
         analysis = analyze_sessions(found.sessions, game, self.hypotheses, distinct_dice=self.distinct_dice)
         return replace(analysis, unread=tuple(str(file.error) for file in found.failed))
 

@@ -9,7 +9,7 @@ from rollbook.classes.counting import attention
 from rollbook.classes.counting.comparing import Memo
 from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
-from rollbook.games.catalog import game_from_stored
+from rollbook.labs.catalog import lab_from_stored
 from rollbook.results import ClassInfo, StudentInfo
 from rollbook.store import classrooms, sessions
 from rollbook.store.classrooms import Classroom
@@ -43,7 +43,7 @@ def describe(connection: Connection, classroom: Classroom, memo: Memo | None = N
         classroom.code,
         classroom.dice,
         classroom.planned_rolls,
-        game_from_stored(classroom.game).name if classroom.game else None,
+        lab_from_stored(classroom.game).name if classroom.game else None,
         tuple(_describe_student(count, student) for student in count.students),
         classroom.level or USUAL_LEVEL,
         tuple(attention.needed(count)),

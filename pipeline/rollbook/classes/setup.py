@@ -15,8 +15,8 @@ from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
-from rollbook.games.catalog import game_from_stored, load_game
 from rollbook.ingest.roster import RosterEntry, read_roster
+from rollbook.labs.catalog import lab_from_stored, load_lab
 from rollbook.report.options import Level, ReportOptions
 from rollbook.results import ClassInfo
 from rollbook.rolls import check_planned
@@ -66,7 +66,7 @@ def change(context: Context, name: str, settings: ClassSettings, new_name: str |
 def _columns(settings: ClassSettings) -> dict[str, object]:
     columns: dict[str, object] = {}
     if settings.game:
-        game = load_game(settings.game)
+        game = load_lab(settings.game)
         columns |= {"game": game.stored, "dice": str(game.dice)}
     elif settings.game == "":
         columns["game"] = None
@@ -89,7 +89,7 @@ def _set_up(
     connection: Connection, classroom: Classroom, columns: dict[str, object], entries: Sequence[RosterEntry]
 ) -> ClassInfo:
     classroom = classrooms.change(connection, classroom.id, **columns, has_roster=classroom.has_roster or bool(entries))
-    if classroom.game and (played_with := str(game_from_stored(classroom.game).dice)) != classroom.dice:
+    if classroom.game and (played_with := str(lab_from_stored(classroom.game).dice)) != classroom.dice:
         raise UsageError(f'The class\'s game is played with {played_with}. Add --game "" to drop the game.')
     _enrol(connection, Roster(connection, classroom), entries)
     return describe(connection, classroom)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from rollbook.dice import FATE_FACES, PLAIN_KEYS, Dice
+from rollbook.dice import PLAIN_KEYS, Dice
+from rollbook.dice.die import FATE_FACES
 from rollbook.errors import RollbookError
 from rollbook.rolls import Roll
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from rollbook.analysis.hypotheses import parse_claim
 from rollbook.classes import lookup, names
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import ChoiceNeededError, RollbookError, UsageError
-from rollbook.games.catalog import game_from_stored, load_game
 from rollbook.ingest.manual import parse_roll
 from rollbook.ingest.virtual import new_seed, roll_virtual
+from rollbook.labs.catalog import lab_from_stored, load_lab
+from rollbook.labs.hypotheses import parse_claim
 from rollbook.results import SessionInfo, info_of
 from rollbook.rolls import Origin, Roll, Rolls, RollSession, check_planned
 from rollbook.store import corrections, rolls, sessions
@@ -69,12 +69,12 @@ def resume_recording(context: Context, session_id: int, experiment: Experiment) 
 
 def _empty_session(context: Context, experiment: Experiment, origin: Origin) -> RollSession:
     classroom = lookup.peek_classroom(context.database, experiment.classroom)
-    game = load_game(experiment.game) if experiment.game else None
+    game = load_lab(experiment.game) if experiment.game else None
     dice = Dice.parse(experiment.dice or (game and str(game.dice)) or (classroom and classroom.dice) or USUAL_DICE)
     if game and game.dice != dice:
         raise UsageError(f"That game is played with {game.dice}, not {dice}. Leave out the dice or the game.")
     if not game and classroom and classroom.game and classroom.dice == str(dice):
-        game = game_from_stored(classroom.game)
+        game = lab_from_stored(classroom.game)
     n = experiment.n if experiment.n is not None else (classroom and classroom.planned_rolls) or USUAL_ROLLS
     return RollSession(
         name=f"{'virtual' if origin == 'virtual' else 'recorded'} {dice}"[: names.LONGEST_NAME],

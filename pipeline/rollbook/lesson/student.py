@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from sqlalchemy import Connection
 
-from rollbook.analysis.hypotheses import parse_claim
 from rollbook.classes import lookup
 from rollbook.classes.counting import saved_files
 from rollbook.classes.counting.comparing import Memo
@@ -15,8 +14,9 @@ from rollbook.classes.counting.count import Count, team_of, with_teams
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.games.catalog import game_from_stored
-from rollbook.games.game import Game
+from rollbook.labs.catalog import lab_from_stored
+from rollbook.labs.games.game import Game
+from rollbook.labs.hypotheses import parse_claim
 from rollbook.lesson import access
 from rollbook.lesson.dice_spec import dice_spec
 from rollbook.lesson.recording import USUAL_ROLLS
@@ -162,5 +162,5 @@ def withdraw(context: Context, token: str, session_id: int) -> None:
 
 
 def _game(dice: str, stored: str | None) -> Game | None:
-    game = game_from_stored(stored) if stored else None
+    game = lab_from_stored(stored) if stored else None
     return game if game and str(game.dice) == dice else None

@@ -9,7 +9,8 @@ from rollbook.dice import Dice
 from rollbook.distribution import Distribution
 from rollbook.document import Number, Ratio, Value
 from rollbook.render.values import MINUS, shown
-from rollbook.report.wording import MOST_LISTED, is_readable, percent, power, scientific, significant
+from rollbook.report.wording import is_readable, percent, power, scientific, significant
+from rollbook.words import MOST_LISTED
 
 
 def addition(terms: Sequence[Value]) -> str:

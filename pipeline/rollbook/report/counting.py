@@ -6,7 +6,9 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Literal
 
-from rollbook.dice import Dice, Pool
+from rollbook.dice import Dice
+from rollbook.dice.rules import Rule
+from rollbook.dice.throw import Throw
 from rollbook.report.arithmetic import addition
 from rollbook.report.figures.sample_space import has_readable_fractions, written_roll
 from rollbook.report.wording import power
@@ -43,17 +45,17 @@ def counting_example(dice: Dice) -> Counting | None:
 
 def _by_last_die(dice: Dice, total: int) -> Counting:
     *earlier, pool = dice.pools
-    others = Dice((*earlier, replace(pool, count=pool.count - 1)), dice.modifier).distribution
+    others = Throw((*earlier, replace(pool, dice=pool.dice[1:])), dice.modifier).distribution
     return Counting("last-die", total, addition([others.ways.get(total - face, 0) for face in pool.faces]))
 
 
-def _by_choosing(pool: Pool, total: int, hits: int) -> Counting:
+def _by_choosing(pool: Rule, total: int, hits: int) -> Counting:
     high = sum(face >= pool.limit for face in pool.faces)
     low, misses = len(pool.faces) - high, pool.count - hits
     return Counting("choose", total, f"{comb(pool.count, hits):,} × {high}{power(hits)} × {low}{power(misses)}")
 
 
-def _by_best_die(pool: Pool, total: int, kept: int) -> Counting:
+def _by_best_die(pool: Rule, total: int, kept: int) -> Counting:
     worse = sum(face < kept if pool.rule == "kh" else face > kept for face in pool.faces)
     no_better = worse + pool.faces.count(kept)
     return Counting("best-die", total, f"{no_better}{power(pool.count)} − {worse}{power(pool.count)}")

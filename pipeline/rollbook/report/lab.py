@@ -6,10 +6,10 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from rollbook.analysis.hypotheses import parse_claim
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.document import Block, Document
 from rollbook.errors import UsageError
+from rollbook.labs.hypotheses import parse_claim
 from rollbook.report.facts import game_figures, session_facts
 from rollbook.report.figures import counts, data, faces, luck, statistics
 from rollbook.report.figures.sample_space import grid, sample_space

@@ -4,16 +4,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rollbook.analysis.events import DOUBLES, EVENTS, event_ways
 from rollbook.analysis.fairness import OffOutcome
-from rollbook.analysis.hypotheses import Claim, parse_claim
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.verdicts import Verdict
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.games.game import Game
+from rollbook.labs.events import DOUBLES, EVENTS, event_ways
+from rollbook.labs.games.game import Game
+from rollbook.labs.hypotheses import Claim, parse_claim
 from rollbook.render.values import shown
-from rollbook.report.dice_words import total_word
 from rollbook.report.figures.cells import total_cell
 from rollbook.report.games.catalog import write_up_of
 from rollbook.report.wording import capital
@@ -29,7 +28,7 @@ class Terms:
     @property
     def total(self) -> str:
         """`sum`, `face` or `total`."""
-        return total_word(self.dice)
+        return self.dice.word
 
     @property
     def group(self) -> str:

@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from rollbook.analysis.theory import Theory
-from rollbook.dice import Dice, Pool
+from rollbook.dice import Dice
+from rollbook.dice.rules import Rule
 from rollbook.distribution import Distribution
 from rollbook.document import Document
 from rollbook.report.counting import counting_example
@@ -45,8 +46,8 @@ def theory_report(
     return Document(f"{capital(dice_title(dice))}: the theory", prose.blocks("theory/dice.txt"), sheet="Theory")
 
 
-def _one_die_each(dice: Dice) -> list[tuple[Pool, Distribution]]:
+def _one_die_each(dice: Dice) -> list[tuple[Rule, Distribution]]:
     """What one die of each pool adds to the total. Empty if there is only one die, or if some are dropped."""
-    if dice.count == 1 or any(pool.rule in ("kh", "kl") for pool in dice.pools):
+    if dice.count == 1 or any(pool.each_adds is None for pool in dice.pools):
         return []
-    return [(pool, replace(pool, count=1).distribution()) for pool in dice.pools]
+    return [(pool, replace(pool, dice=pool.dice[:1]).distribution()) for pool in dice.pools]

@@ -9,18 +9,19 @@ from math import ceil, floor, log10
 
 from rollbook.document import Number, Percent, Ratio, Value
 from rollbook.render.values import shown
+from rollbook.words import capital as capital
+from rollbook.words import joined
+from rollbook.words import spelt as spelt
 
 Real = float | Fraction
 
 UNUSUAL = 0.05
 LONGEST_DENOMINATOR = 10**10  # past this a fraction tells a reader nothing
 FINEST_PERCENT = 6  # decimal places
-MOST_LISTED = 12
 
 _remembered = lru_cache(maxsize=4096, typed=True)  # a class's reports say the same numbers over and over
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _COMMON_ODDS = ((3, 10), (1, 3), (4, 10), (1, 2), (6, 10), (2, 3), (7, 10), (3, 4), (8, 10), (9, 10))
-_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
@@ -42,21 +43,8 @@ def came_up_against(count: int, expected: Real) -> str:
     )
 
 
-def spelt(count: int) -> str:
-    return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
-
-
-def capital(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters alone."""
-    return text[:1].upper() + text[1:]
-
-
 def listed(items: Iterable[Value], joiner: str = "and") -> str:
-    """`2, 3 and 12`. A long list ends `and 40 more`."""
-    words = [shown(item) for item in items]
-    if len(words) > MOST_LISTED:
-        words[MOST_LISTED - 2 :] = [f"{len(words) - MOST_LISTED + 2:,} more"]
-    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+    return joined(map(shown, items), joiner)
 
 
 def runs_of(values: Iterable[int]) -> list[list[int]]:

@@ -7,8 +7,8 @@ import jinja2
 from flask import Blueprint, Flask, request
 
 from rollbook.dice import Dice
-from rollbook.games.catalog import builtin_games
 from rollbook.ingest.spreadsheet.options import LAYOUTS, ORDERS
+from rollbook.labs.catalog import builtin_labs
 from rollbook.report.options import LEVELS
 from rollbook.report.terms import hypothesis_choices
 from rollbook.report.wording import counted
@@ -30,7 +30,7 @@ def create_app(shared: Services) -> Flask:
     app.config["MAX_FORM_PARTS"] = forms.MOST_PARTS
     app.config["MAX_FORM_MEMORY_SIZE"] = None  # the body's limit is the only one on a field
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(games=builtin_games(), layouts=LAYOUTS, orders=ORDERS, levels=LEVELS, counted=counted)
+    app.jinja_env.globals.update(games=builtin_labs(), layouts=LAYOUTS, orders=ORDERS, levels=LEVELS, counted=counted)
     app.jinja_env.filters["for_browser"] = for_browser
     app.jinja_env.globals["hypotheses_for"] = _hypotheses_for
     app.jinja_env.globals["largest_upload"] = {
@@ -53,5 +53,5 @@ def create_app(shared: Services) -> Flask:
 
 def _hypotheses_for(notation: str | None, game_name: str | None) -> list[tuple[str, str]]:
     """What a report on these dice could test, each as it is typed and as a sentence."""
-    dice, game = Dice.parse(notation) if notation else None, builtin_games().get(game_name or "")
+    dice, game = Dice.parse(notation) if notation else None, builtin_labs().get(game_name or "")
     return hypothesis_choices(dice, game if game and game.dice == dice else None) if dice else []

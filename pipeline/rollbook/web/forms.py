@@ -11,7 +11,7 @@ from werkzeug.datastructures import FileStorage
 
 from rollbook.classes import names
 from rollbook.errors import UsageError
-from rollbook.games.catalog import builtin_games
+from rollbook.labs.catalog import builtin_labs
 from rollbook.web.work import UPLOADS
 
 LARGEST_BODY = 250_000
@@ -91,7 +91,7 @@ def game(folder: Path) -> str | None:
     if uploaded("game_file"):
         return str(save_one_upload("game_file", folder))
     name = text("game")
-    if name not in ("", "none", *builtin_games()):
+    if name not in ("", "none", *builtin_labs()):
         raise UsageError("Choose a game from the list, or upload a game file.")
     return "" if name == "none" else name or None
 

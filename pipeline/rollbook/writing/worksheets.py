@@ -13,8 +13,8 @@ from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
-from rollbook.games.catalog import game_from_stored, load_game
-from rollbook.games.game import Game
+from rollbook.labs.catalog import lab_from_stored, load_lab
+from rollbook.labs.games.game import Game
 from rollbook.marking.sheet.experiment import Experiment, check_size
 from rollbook.marking.sheet.worksheet import Owner, Worksheet
 from rollbook.report.options import LEVELS, Level
@@ -38,7 +38,7 @@ def write_worksheets(
     paper: str = "a4",
 ) -> Written:
     """A `game` of "" leaves the class's game out. Students' files and the teacher's go in separate folders."""
-    chosen, printing = load_game(game) if game else None, Printing.of(formats, paper, templates)
+    chosen, printing = load_lab(game) if game else None, Printing.of(formats, paper, templates)
     if (level := level and level.lower()) and level not in LEVELS:
         raise UsageError(f'"{level}" is not a level. Choose {listed(LEVELS, "or")}.')
     planned, failures, notes = _plan_class(context, classroom, chosen, level, class_game=game is None)
@@ -66,7 +66,7 @@ def owner_of(connection: Connection, code: str, student_id: int) -> Owner:
 
 def experiment_of(stored: StoredWorksheet) -> Experiment:
     counts = {int(total): count for total, count in stored.counts.items()}
-    game = game_from_stored(stored.game) if stored.game else None
+    game = lab_from_stored(stored.game) if stored.game else None
     level = cast(Level, stored.level or "standard")
     return Experiment(Dice.parse(stored.dice), game, counts, stored.verdict, stored.p_value, level)
 
@@ -82,7 +82,7 @@ def _plan_class(
         theirs = {student.id: list(runs.of_student(connection, count, student)) for student in count.students}
     if class_game:
         games = {found.game} if found.game else {stored.game for stored in count.counted}
-        game = game_from_stored(only) if len(games) == 1 and (only := games.pop()) else None
+        game = lab_from_stored(only) if len(games) == 1 and (only := games.pop()) else None
     planned, failures, notes = [], [], [each.text for each in attention.needed(count)]
     for student in count.students:
         name, sessions = names.told_apart(student, count.students), theirs[student.id]

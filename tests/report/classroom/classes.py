@@ -4,7 +4,7 @@ import numpy as np
 
 from rollbook.analysis.study import analyze_sessions
 from rollbook.dice import Dice
-from rollbook.games.catalog import load_game
+from rollbook.labs.catalog import load_lab
 from rollbook.rolls import Rolls, RollSession
 
 TWO_DICE = Dice.parse("2d6")
@@ -21,4 +21,4 @@ def student(name, rolls, number=None, **labels):
 
 
 def study(*sessions, game=None):
-    return analyze_sessions(sessions, game and load_game(game))
+    return analyze_sessions(sessions, game and load_lab(game))

@@ -14,9 +14,9 @@ from rollbook.analysis.outcomes import Outcome, OutcomeRow, group_rows, outcome_
 from rollbook.analysis.replay.games import MOST_SHOWN, Winnings, winnings_of
 from rollbook.analysis.working import chicago_scores
 from rollbook.distribution import Distribution
-from rollbook.games.builtin.chicago import Chicago
-from rollbook.games.game import Group
-from rollbook.games.play import Play, play
+from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.play import Play, play
+from rollbook.labs.lab import Group
 
 BAND_WIDTH = 5
 TOP_BAND = 21  # scores from here up share one band

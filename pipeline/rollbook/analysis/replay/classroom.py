@@ -13,8 +13,8 @@ from rollbook.analysis.methods.binomial import ALPHA
 from rollbook.analysis.outcomes import Interval
 from rollbook.analysis.replay.chicago import ChicagoReplay
 from rollbook.analysis.replay.games import GameReplay
-from rollbook.games.game import Game
-from rollbook.games.solver import solve
+from rollbook.labs.games.game import Game
+from rollbook.labs.games.solver import solve
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from rollbook.analysis.outcomes import Outcome, OutcomeRow, group_rows, outcome_rows
 from rollbook.analysis.replay.games import MOST_SHOWN, GameReplay, replay_game
 from rollbook.analysis.working import craps_points
-from rollbook.games.builtin.craps import Craps
-from rollbook.games.play import play
-from rollbook.games.solver import is_loss, is_win, solve, still_going
+from rollbook.labs.games.craps import Craps
+from rollbook.labs.games.play import play
+from rollbook.labs.games.solver import is_loss, is_win, solve, still_going
 
 LONG_GAME = 10  # rolls; longer games share one row
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 from math import sqrt
 
 from rollbook.analysis.outcomes import Outcome, OutcomeRow, outcome_rows
-from rollbook.games.game import Game
-from rollbook.games.one_roll import OneRollGame
-from rollbook.games.play import Play
-from rollbook.games.solver import is_loss, is_win, solve
+from rollbook.labs.games.game import Game
+from rollbook.labs.games.one_roll import OneRollGame
+from rollbook.labs.games.play import Play
+from rollbook.labs.games.solver import is_loss, is_win, solve
 
 MOST_SHOWN = 50  # games listed roll by roll
 

@@ -11,7 +11,8 @@ from rollbook.errors import MOST_PROBLEMS_SHOWN, DataError, Problem
 from rollbook.ingest.spreadsheet.audit.checks import MEND, MEND_OR_SKIP
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Mask
 from rollbook.ingest.spreadsheet.limits import check_limit
-from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls, describe_values
+from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls
+from rollbook.words import describe_values
 
 
 @dataclass

@@ -48,6 +48,7 @@ class ReadOptions:
     order: str | None = None
     encoding: str | None = None
     skip_bad: bool = False
+    lab: str | None = None  # as `Lab.stored` gives it
     usual_dice: str | None = None
     mend: Sequence[str] = ()
     keep: str | None = None  # cells that are rolls, whatever their headings say: "D2:D61,Sheet 2/A:A"

@@ -6,10 +6,11 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
-from rollbook.dice import Dice, Pool
+from rollbook.dice import Dice
+from rollbook.dice.formula import in_sheet
 from rollbook.render.excel.styles import FONT, Styles
 from rollbook.render.palette import ACCENT, RULE
-from rollbook.rolls import describe_values
+from rollbook.words import describe_values
 
 MOST_ROLLS = 10_000
 MOST_DICE_LISTED = 12  # with more, the log takes totals alone
@@ -25,7 +26,7 @@ def excel_log(dice: Dice, n: int, classroom: str | None) -> bytes:
     file = BytesIO()
     with Workbook(file, {"in_memory": True, "default_format_properties": FONT}) as workbook:
         sheet, styles = workbook.add_worksheet(_SHEET), Styles(workbook)
-        faces = dice.count if dice.count <= MOST_DICE_LISTED and not _total_is_face(dice) else 0
+        faces = dice.count if dice.count <= MOST_DICE_LISTED and not dice.total_is_face else 0
         _write_labels(sheet, styles, dice, classroom, faces)
         _write_rolls(sheet, styles, dice, n, faces)
         _write_tally(workbook, sheet, styles, dice, n, faces + 1)
@@ -35,10 +36,6 @@ def excel_log(dice: Dice, n: int, classroom: str | None) -> bytes:
         sheet.set_paper(_A4)
         sheet.fit_to_pages(1, 0)
     return file.getvalue()
-
-
-def _total_is_face(dice: Dice) -> bool:
-    return dice.count == 1 and dice.is_plain_sum
 
 
 def _write_labels(sheet: Worksheet, styles: Styles, dice: Dice, classroom: str | None, faces: int) -> None:
@@ -56,13 +53,14 @@ def _write_labels(sheet: Worksheet, styles: Styles, dice: Dice, classroom: str |
 
 def _write_rolls(sheet: Worksheet, styles: Styles, dice: Dice, n: int, faces: int) -> None:
     total, last = faces + 1, _FIRST + n - 1
-    headings = ["Roll", *(f"Die {die}" for die in range(1, total)), "Face" if _total_is_face(dice) else "Total"]
+    headings = ["Roll", *(f"Die {die}" for die in range(1, total)), "Face" if dice.total_is_face else "Total"]
     sheet.write_row(_HEADINGS, 0, headings, styles.get("column right"))
     for row in range(_FIRST, last + 1):
         sheet.write_number(row, 0, row - _HEADINGS, styles.get("ordinary"))
         sheet.write_row(row, 1, [None] * total, styles.get("blank"))
-        if faces:
-            formula = f'=IF(COUNT({_cells(row, 1, faces)})={faces},{_total_formula(dice, row)},"")'
+        if faces and dice.formula:
+            score = in_sheet(dice.formula, [xl_rowcol_to_cell(row, column) for column in range(1, total)])
+            formula = f'=IF(COUNT({_cells(row, 1, faces)})={faces},{score},"")'
             sheet.write_formula(row, total, formula, styles.get("subtotal"), "")
     for column, sides in enumerate(dice.faces[:faces], 1):
         sheet.data_validation(_FIRST, column, last, column, _only(sides, "This die shows"))
@@ -71,23 +69,6 @@ def _write_rolls(sheet: Worksheet, styles: Styles, dice: Dice, n: int, faces: in
 
 def _cells(row: int, first: int, count: int) -> str:
     return f"{xl_rowcol_to_cell(row, first)}:{xl_rowcol_to_cell(row, first + count - 1)}"
-
-
-def _total_formula(dice: Dice, row: int) -> str:
-    scores, first = [], 1
-    for pool in dice.pools:
-        scores.append(_score_formula(pool, _cells(row, first, pool.count)))
-        first += pool.count
-    return "+".join(scores) + (f"{dice.modifier:+}" if dice.modifier else "")
-
-
-def _score_formula(pool: Pool, cells: str) -> str:
-    if pool.rule == "sum":
-        return f"SUM({cells})"
-    if pool.rule == "ge":
-        return f'COUNTIF({cells},">={pool.limit}")'
-    function = "LARGE" if pool.rule == "kh" else "SMALL"
-    return "+".join(f"{function}({cells},{place})" for place in range(1, pool.limit + 1))
 
 
 def _only(values: tuple[int, ...], lead: str) -> dict[str, object]:
@@ -103,7 +84,7 @@ def _only(values: tuple[int, ...], lead: str) -> dict[str, object]:
 def _write_tally(workbook: Workbook, sheet: Worksheet, styles: Styles, dice: Dice, n: int, totals_column: int) -> None:
     totals, left = dice.distribution.totals, totals_column + 2
     rolled = xl_range_abs(_FIRST, totals_column, _FIRST + n + MOST_ROLLS, totals_column)  # rows may be added
-    word = "Face" if _total_is_face(dice) else "Total"
+    word = "Face" if dice.total_is_face else "Total"
     sheet.write_row(_HEADINGS, left, [word, "Count"], styles.get("column right"))
     for row, total in enumerate(totals, _FIRST):
         sheet.write_number(row, left, total, styles.get("ordinary"))

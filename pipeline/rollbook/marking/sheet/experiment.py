@@ -7,9 +7,9 @@ from itertools import accumulate, groupby
 
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError
-from rollbook.games.game import Game, Group
+from rollbook.labs.games.game import Game
+from rollbook.labs.lab import Group
 from rollbook.render.values import shown
-from rollbook.report.dice_words import total_word
 from rollbook.report.options import Level
 from rollbook.report.wording import spans
 
@@ -67,7 +67,7 @@ class Experiment:
 
     @property
     def word(self) -> str:
-        return total_word(self.dice)
+        return self.dice.word
 
     @property
     def has_row_for_each_total(self) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rollbook.document import Blank, Block, Cell, Chart, Column, Document, Heading, Prompt, Row, Table
 from rollbook.errors import DataError, Problem
-from rollbook.games.builtin.chicago import Chicago
-from rollbook.games.builtin.craps import Craps
-from rollbook.games.one_roll import OneRollGame
+from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.craps import Craps
+from rollbook.labs.games.one_roll import OneRollGame
 from rollbook.marking.sheet import chi_square, results, theory, verdict
 from rollbook.marking.sheet.experiment import Experiment
 from rollbook.marking.sheet.games import chicago, craps, one_roll

@@ -7,12 +7,11 @@ from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.dice import Dice
 from rollbook.document import Cell, Column, Number, Ratio, Value
 from rollbook.render.values import shown
-from rollbook.report.dice_words import total_word
 from rollbook.report.wording import capital, is_readable, percent_cell, places_to_tell_apart
 
 
 def total_column(dice: Dice) -> Column:
-    return Column(capital(total_word(dice)), "total")
+    return Column(capital(dice.word), "total")
 
 
 def total_cell(totals: Sequence[int]) -> int | str:

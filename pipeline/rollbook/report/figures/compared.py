@@ -5,7 +5,6 @@ from rollbook.analysis.session import SessionAnalysis, name_of
 from rollbook.analysis.study import Analysis
 from rollbook.document import Chart, Column, Number, Row, Table, Value
 from rollbook.render.values import shown
-from rollbook.report.dice_words import total_word
 from rollbook.report.figures.counts import counts_chart
 from rollbook.report.options import Level
 from rollbook.report.wording import UNUSUAL, came_up, capital, counted, expected_count, p_value
@@ -39,7 +38,7 @@ def comparison_table(comparison: Comparison, level: Level, *, narrow: bool = Fal
 def session_chart(analysis: Analysis, index: int) -> Chart:
     one: SessionAnalysis = analysis.sessions[index]
     caption = f"Session “{name_of(one.session)}”: {counted(one.n, 'roll')} of {one.dice}."
-    return counts_chart(one.bins, capital(total_word(one.dice)), caption)
+    return counts_chart(one.bins, capital(one.dice.word), caption)
 
 
 def _cells(row: ComparedDie, level: Level) -> dict[str, Value]:

@@ -7,7 +7,6 @@ from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.document import Band, Bars, Cell, Chart, Column, Markers, Number, Percent, Row, Table
 from rollbook.render.values import shown
-from rollbook.report.dice_words import total_word
 from rollbook.report.figures.cells import axis_of, chance_formula, expected_cell, total_cell, total_column
 from rollbook.report.figures.data import count_formula, group_formula, size_formula
 from rollbook.report.wording import capital, counted, expected_count, listed, percent
@@ -62,7 +61,7 @@ def counts_workings(
 
 def observed_chart(analysis: SessionAnalysis) -> tuple[Chart, Table]:
     """Figure 2, and the workings that it follows."""
-    rows, rolls, word = analysis.bins, analysis.rolls, total_word(analysis.dice)
+    rows, rolls, word = analysis.bins, analysis.rolls, analysis.dice.word
     caption = f"How often each {word} came up in {counted(analysis.n, 'roll')}."
     counts = [count_formula(rolls, row.values) for row in rows]
     workings = counts_workings(rows, total_column(analysis.dice), counts, size_formula(rolls), "figure2")
@@ -78,7 +77,7 @@ def groups_chart(analysis: SessionAnalysis) -> tuple[Chart, Table]:
 
 
 def residual_chart(analysis: SessionAnalysis) -> tuple[Chart, Table]:
-    rows, rolls, word = analysis.bins, analysis.rolls, total_word(analysis.dice)
+    rows, rolls, word = analysis.bins, analysis.rolls, analysis.dice.word
     workings = Table(
         [
             total_column(analysis.dice),
@@ -119,7 +118,7 @@ def residual_chart(analysis: SessionAnalysis) -> tuple[Chart, Table]:
 
 
 def beside_class_chart(analysis: SessionAnalysis, class_rolls: Rolls) -> tuple[Chart, Table]:
-    rows, rolls, word = analysis.bins, analysis.rolls, total_word(analysis.dice)
+    rows, rolls, word = analysis.bins, analysis.rolls, analysis.dice.word
     class_shares = [class_share(row, class_rolls) for row in rows]
     workings = Table(
         [

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rollbook.dice.formula import in_sheet
 from rollbook.document import Cell, Column, DataColumn, DataTable, Row, Table
-from rollbook.report.dice_words import total_word
 from rollbook.report.figures.cells import total_column
 from rollbook.report.wording import capital, runs_of
 from rollbook.rolls import NO_FACE, Rolls
@@ -23,7 +23,7 @@ def lists_rolls(rolls: Rolls) -> bool:
 
 def lists_faces(rolls: Rolls) -> bool:
     dice = rolls.dice
-    is_more_than_total = total_word(dice) != "face"
+    is_more_than_total = dice.word != "face"
     return lists_rolls(rolls) and rolls.faces is not None and is_more_than_total and dice.count <= MOST_DICE_LISTED
 
 
@@ -66,33 +66,15 @@ def _listing(rolls: Rolls) -> DataTable:
     dice = rolls.dice
     columns = [DataColumn("Roll" if rolls.ordered else "Entry", "number", np.arange(1, rolls.n + 1))]
     formula = None
-    if rolls.faces is not None and lists_faces(rolls):
-        formula = _total_formula(rolls)
+    if rolls.faces is not None and dice.formula and lists_faces(rolls):
+        formula = in_sheet(dice.formula, [f"{{die{die}}}" for die in range(1, dice.count + 1)])
         columns += [
             DataColumn(f"Die {die}", f"die{die}", faces, missing=NO_FACE, limits=(sides[0], sides[-1]))
             for die, (faces, sides) in enumerate(zip(rolls.faces.T, dice.faces, strict=True), start=1)
         ]
     totals = dice.distribution.totals
-    columns.append(
-        DataColumn(capital(total_word(dice)), "total", rolls.totals, formula, limits=(totals[0], totals[-1]))
-    )
+    columns.append(DataColumn(capital(dice.word), "total", rolls.totals, formula, limits=(totals[0], totals[-1])))
     return DataTable(columns, "data")
-
-
-def _total_formula(rolls: Rolls) -> str:
-    terms: list[str] = []
-    first = 1
-    for pool in rolls.dice.pools:
-        faces = [f"{{die{die}}}" for die in range(first, first + pool.count)]
-        first += pool.count
-        if pool.rule == "sum":
-            terms += faces
-        elif pool.rule == "ge":
-            terms += [f"IF({face}>={pool.limit},1,0)" for face in faces]
-        else:
-            pick = "LARGE" if pool.rule == "kh" else "SMALL"
-            terms += [f"{pick}({faces[0]}:{faces[-1]},{rank})" for rank in range(1, pool.limit + 1)]
-    return "+".join(terms) + (f"{rolls.dice.modifier:+}" if rolls.dice.modifier else "")
 
 
 def _tally(rolls: Rolls) -> Table | DataTable:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rollbook.analysis.session import SessionAnalysis
-from rollbook.dice import Pool
+from rollbook.dice.die import Die
 from rollbook.document import Cell, Chart, Column, Row, Table, Value
 from rollbook.render.values import shown
 from rollbook.report.figures.counts import counts_chart, counts_workings
@@ -24,7 +24,7 @@ def faces_chart(analysis: SessionAnalysis, index: int) -> Chart | tuple[Chart, T
     columns = [
         column
         for column, sides in zip(face_columns(rolls), analysis.dice.faces, strict=True)
-        if Pool(1, sides).die == faces.die
+        if str(Die(sides)) == faces.die
     ]
     count = "+".join(f"COUNTIF({column},{{total}})" for column in columns)
     key = f"faces{index}"

@@ -9,9 +9,9 @@ from rollbook.analysis.theory import Theory, theory_of
 from rollbook.analysis.working import Event, event_of
 from rollbook.dice import Dice
 from rollbook.document import Bars, Cell, Chart, Column, Ratio, Row, Table, Value
-from rollbook.games.game import Game
+from rollbook.labs.games.game import Game
 from rollbook.render.values import shown
-from rollbook.report.dice_words import describe_dice, total_word
+from rollbook.report.dice_words import describe_dice
 from rollbook.report.figures.cells import total_cell, total_column
 from rollbook.report.wording import capital, is_readable, percent, percent_cell, spans
 
@@ -63,7 +63,7 @@ def grid(dice: Dice, game: Game | None) -> Table:
     return Table(
         [Column("+" if dice.is_plain_sum else "Die"), *(Column(shown(face)) for face in dice.faces[1])],
         rows,
-        label=f"The grid of {total_word(dice)}s",
+        label=f"The grid of {dice.word}s",
         note="Blue (bold) wins. Orange (italic) loses." if groups else "",
         beside=True,
         grid=True,
@@ -85,7 +85,7 @@ def sample_space(dice: Dice) -> Table:
     """Figure 1."""
     ranges, everything = ranges_of(dice), dice.distribution.denominator
     if dice.count == 1 and dice.distribution.is_uniform:
-        word, totals = total_word(dice), dice.distribution.totals
+        word, totals = dice.word, dice.distribution.totals
         headings = [Column(f"{capital(word)}s"), Column("Probability of each"), Column("Per cent")]
         each = Ratio(dice.distribution.weights[0], everything)
         return Table(headings, [Row([spans(totals), each, percent_cell(1 / len(totals))])], "What a fair die gives.")
@@ -106,14 +106,14 @@ def sample_space(dice: Dice) -> Table:
     return Table(
         [column for column, _ in columns],
         [*map(Row, rows), Row(last, "all", "total")],
-        f"The probability of each {'range of ' + total_word(dice) + 's' if is_in_ranges(dice) else total_word(dice)}.",
+        f"The probability of each {'range of ' + dice.word + 's' if is_in_ranges(dice) else dice.word}.",
         key="figure1",
     )
 
 
 def distribution_table(theory: Theory, every_total: bool) -> Table:
     """Each total's chance, and the chances of at least and at most that total."""
-    dice, word = theory.dice, total_word(theory.dice)
+    dice, word = theory.dice, theory.dice.word
     by_total = {row.total: row for row in theory.rows}
     in_ranges = not every_total and len(by_total) > MOST_THEORY_ROWS
     runs = [event.totals for event in bins_of(dice.distribution)] if in_ranges else [(total,) for total in by_total]
@@ -140,7 +140,7 @@ def distribution_table(theory: Theory, every_total: bool) -> Table:
 
 
 def distribution_chart(dice: Dice) -> Chart:
-    ranges, word = ranges_of(dice), total_word(dice)
+    ranges, word = ranges_of(dice), dice.word
     highest: Fraction = max(event.probability for event in ranges)
     peak = spans(total for event in ranges if event.probability == highest for total in event.totals)
     return Chart(

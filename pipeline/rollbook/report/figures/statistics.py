@@ -8,7 +8,6 @@ from rollbook.analysis.fit import cell_cuts
 from rollbook.analysis.outcomes import OutcomeRow, group_rows, span
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.document import Cell, Column, Number, Row, Table, Value
-from rollbook.report.dice_words import total_word
 from rollbook.report.figures.cells import (
     chance_formula,
     difference_cell,
@@ -69,7 +68,7 @@ def _check_name(check: Check, word: str) -> str:
 
 
 def checks_table(analysis: SessionAnalysis) -> Table:
-    word = total_word(analysis.dice)
+    word = analysis.dice.word
     return Table(
         [Column(heading) for heading in ("Test", "Statistic", "Value", "p", "Adjusted p")],
         [

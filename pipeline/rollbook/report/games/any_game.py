@@ -7,7 +7,6 @@ from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.theory import Theory
 from rollbook.document import Column, Number, Ratio, Row, Table, Value
 from rollbook.render.values import shown
-from rollbook.report.dice_words import total_word
 from rollbook.report.figures.cells import count_places, difference_cell, expected_cell, fraction_cell
 from rollbook.report.games.write_up import WriteUp
 from rollbook.report.wording import capital, percent_cell, spans
@@ -26,7 +25,7 @@ def payouts_table(theory: Theory) -> Table:
         )
         for event in theory.groups
     ]
-    headings = ("Outcome", f"{capital(total_word(theory.dice))}s", "Payout", "Probability", "Per cent")
+    headings = ("Outcome", f"{capital(theory.dice.word)}s", "Payout", "Probability", "Per cent")
     return Table([Column(heading) for heading in headings], rows, "The game's outcomes, and what each one pays.")
 
 

@@ -1,8 +1,8 @@
 """Which write-up a game gets."""
 
-from rollbook.games.builtin.chicago import Chicago
-from rollbook.games.builtin.craps import Craps
-from rollbook.games.game import Game
+from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.craps import Craps
+from rollbook.labs.games.game import Game
 from rollbook.report.games import any_game, chicago, craps
 from rollbook.report.games.write_up import WriteUp
 

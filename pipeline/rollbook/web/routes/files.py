@@ -11,8 +11,8 @@ from flask import Blueprint, Response, request
 from rollbook.classes.hand_ins import name_from_file
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.games.catalog import builtin_games
 from rollbook.ingest.folder import MOST_ZIP_ENTRIES, name_within
+from rollbook.labs.catalog import builtin_labs
 from rollbook.web import forms, work
 from rollbook.web.routes import roster
 from rollbook.web.routes.classes import class_name
@@ -128,7 +128,7 @@ def blank_logs(_folder: Path) -> work.Task:
 def theory(_folder: Path) -> work.Task:
     subject = forms.text("subject").lower()
     # The book would take anything else for a path.
-    subject = subject if subject in builtin_games() else str(Dice.parse(subject))
+    subject = subject if subject in builtin_labs() else str(Dice.parse(subject))
     return partial(work.write_theory, subject=subject, formats=forms.formats(), paper=forms.paper())
 
 

@@ -14,7 +14,8 @@ from rollbook.ingest.spreadsheet.cells import Cells, Floats, Kind, Mask, Series,
 from rollbook.ingest.spreadsheet.cells.text import OPEN_BIN
 from rollbook.ingest.spreadsheet.limits import check_limit
 from rollbook.notices import Notice
-from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls, describe_values
+from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls
+from rollbook.words import describe_values
 
 MEND_FORMULAS = "Open the file in Excel or LibreOffice and save it again, so that the results are stored."
 MEND_OR_SKIP = "Correct the cell, or pass --skip-bad to leave that row out."

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rollbook.dice import MOST_DICE, Dice
+from rollbook.dice import Dice
+from rollbook.dice.notation import MOST_DICE
 from rollbook.ingest.spreadsheet.audit.common_dice import (
     USUAL_SIDES,
     Spread,

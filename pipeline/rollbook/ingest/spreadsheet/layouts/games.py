@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from rollbook.games.builtin.craps import GAME
+from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit import Draft, Hints, Proposal, Role, Support
 from rollbook.ingest.spreadsheet.cells import Cells, Kind, Series, any_in_row, share
 from rollbook.ingest.spreadsheet.cells.series import UNREADABLE
@@ -16,6 +16,7 @@ from rollbook.ingest.spreadsheet.cells.text import numbers_in
 from rollbook.ingest.spreadsheet.cells.words import OUTCOME, STUDENT, tokens
 from rollbook.ingest.spreadsheet.layouts.groups import Group, groups_by_name
 from rollbook.ingest.spreadsheet.layouts.table import Column, Table, make_table
+from rollbook.labs.games.craps import Craps
 from rollbook.notices import Notice
 
 _MOST_CELLS = 200_000
@@ -131,9 +132,10 @@ def _fit(rows: list[Row], places: tuple[int, ...]) -> tuple[int, int, int]:
 def _is_a_game(rolls: list[float]) -> bool:
     if not rolls or not all(2 <= roll <= 12 for roll in rolls):
         return False
-    state = GAME.start
+    craps = Craps(name="craps", title="", dice=Dice.parse("2d6"))
+    state = craps.start
     for played, roll in enumerate(rolls, 1):
-        state = GAME.step(state, int(roll)).state
+        state = craps.step(state, int(roll)).state
         if state is None:
             return played == len(rolls)
     return False

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rollbook.document import Blank, Column, Row, Table
-from rollbook.games.builtin.chicago import Chicago
+from rollbook.labs.games.chicago import Chicago
 from rollbook.marking import rounding
 from rollbook.marking.questions import Slip
 from rollbook.marking.sheet.paper import Paper, question_table, total_of

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rollbook.document import Blank, Column, Row, Table
-from rollbook.games.builtin.craps import POINT, SEVEN_OUT, WIN
+from rollbook.labs.games.craps import POINT, SEVEN_OUT, WIN
 from rollbook.marking import rounding
 from rollbook.marking.questions import Slip, Values
 from rollbook.marking.sheet.experiment import Experiment

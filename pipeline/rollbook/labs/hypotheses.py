@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from rollbook.analysis.events import DOUBLES, EVENTS, event_ways, totals_in
 from rollbook.dice import PLAIN_KEYS, Dice
 from rollbook.errors import UsageError
-from rollbook.games.amounts import exact_number
-from rollbook.games.game import Game
-from rollbook.rolls import describe_values
+from rollbook.labs.amounts import exact_number
+from rollbook.labs.events import DOUBLES, EVENTS, event_ways, has_parity, totals_in
+from rollbook.labs.lab import Lab
 
 LONGEST_CLAIM = 400  # characters
 
@@ -34,7 +33,7 @@ _OTHER_NAMES = {"double": DOUBLES, "evens": "even", "odds": "odd"}
 @dataclass(frozen=True)
 class Claim:
     kind: Kind
-    outcome: str | None = None  # a total, a group's name or an event's
+    outcome: str | None = None  # an outcome's key, a group's name or an event's
     value: Fraction | None = None
     rival: str | None = None  # what `outcome` is said to be more likely than
 
@@ -46,21 +45,21 @@ class Claim:
         return "fair" if self.kind == "fair" else f"most-likely:{self.outcome}"
 
 
-def parse_claim(text: str, dice: Dice, game: Game | None = None) -> Claim:
+def parse_claim(text: str, dice: Dice, lab: Lab | None = None) -> Claim:
     """`str()` of the result is the one way of writing this claim."""
     try:
         kind, first, second = _parts(text)
         if kind == "fair":
             return Claim(kind)
-        outcome = _outcome(first, dice, game)
+        outcome = _outcome(first, dice, lab)
         if kind == "more-likely":
-            rival = _outcome(second, dice, game)
-            if set(totals_in(outcome, dice, game)) & set(totals_in(rival, dice, game)):
+            rival = _outcome(second, dice, lab)
+            if set(totals_in(outcome, dice, lab)) & set(totals_in(rival, dice, lab)):
                 raise ValueError("one roll can give both, so compare two that cannot happen together")
             return Claim(kind, outcome, rival=rival)
         return Claim(kind, outcome, _chance(second) if kind == "value" else None)
     except ValueError as reason:
-        raise UsageError(f'Cannot test "{text[:60]}": {reason}. {_valid_claims(dice, game)}') from None
+        raise UsageError(f'Cannot test "{text[:60]}": {reason}. {_valid_claims(dice, lab)}') from None
 
 
 def check_form(text: str) -> None:
@@ -81,26 +80,27 @@ def _parts(text: str) -> tuple[Kind, str, str]:
     raise ValueError("that is not a hypothesis")
 
 
-def _outcome(name: str, dice: Dice, game: Game | None) -> str:
-    groups = game.groups if game else ()
+def _outcome(name: str, dice: Dice, lab: Lab | None) -> str:
+    groups = lab.groups if lab else ()
     bare = re.sub(r"^p ?\( ?(.*?) ?\)$|^(?:an?|the) ", r"\1", name)  # P(7), a point
     for spelt in (name, bare):
         named = [group for group in groups if spelt == group.name.casefold()]
         labelled = [group for group in groups if spelt == group.label.casefold() and exact_number(spelt) is None]
         if len(named or labelled) == 1:
             return (named or labelled)[0].name
+    if (total := dice.total_named(bare)) is not None:
+        return dice.key(total)
     if (event := _OTHER_NAMES.get(bare, bare)) in EVENTS:
-        if event == DOUBLES and dice.count != 2:
+        if event != DOUBLES and not has_parity(dice):
+            raise ValueError(f"{dice} has no odd and even outcomes to test")
+        if event == DOUBLES and (dice.count != 2 or dice.names or dice.thrown[0].names):
             raise ValueError(f"doubles need two dice, and these are {dice}")
         if not 0 < event_ways(event, dice) < dice.distribution.denominator:
             raise ValueError(f"with {dice}, chance plays no part in that")
         return event
-    total = exact_number(bare)
-    if total is None:
-        raise ValueError(f'there is no total or group called "{name[:60]}"')
-    if total not in dice.distribution.totals:
-        raise ValueError(f"{bare} is not a possible total of {dice}")
-    return str(total)
+    if exact_number(bare) is None:
+        raise ValueError(f'there is no outcome or group called "{name[:60]}"')
+    raise ValueError(f"{bare} is not a possible total of {dice}")
 
 
 def _chance(text: str) -> Fraction:
@@ -112,8 +112,8 @@ def _chance(text: str) -> Fraction:
     return number
 
 
-def _valid_claims(dice: Dice, game: Game | None) -> str:
-    totals = f"a total of {dice} ({describe_values(dice.distribution.totals)})"
-    if game and game.groups:
-        return f"{_FORMS} {totals} or a group ({', '.join(group.name for group in game.groups)})."
-    return f"{_FORMS} or {totals}. Groups such as win, lose and point need a game that has them, such as --game craps."
+def _valid_claims(dice: Dice, lab: Lab | None) -> str:
+    totals = f"an outcome of {dice} ({dice.possible})"
+    if lab and lab.groups:
+        return f"{_FORMS} {totals} or a group ({', '.join(group.name for group in lab.groups)})."
+    return f"{_FORMS} or {totals}. Groups such as win, lose and point need a lab that has them, such as --lab craps."

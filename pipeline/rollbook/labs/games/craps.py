@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rollbook.dice import Dice
-from rollbook.games.game import Game, Group, Step
+from rollbook.labs.games.game import Game, Step
+from rollbook.labs.lab import Group
 
 WIN = Group("win", "Win", (7, 11), Fraction(1))
 LOSE = Group("lose", "Craps", (2, 3, 12), Fraction(-1))
@@ -20,16 +20,9 @@ LOST = Step(None, Fraction(-1))
 class Craps(Game):
     """The state is the start until a point is set, and then that point."""
 
+    groups: tuple[Group, ...] = (WIN, LOSE, POINT)
+
     def step(self, state: Hashable, total: int) -> Step:
         if state == self.start:
             return WON if total in WIN.totals else LOST if total in LOSE.totals else Step(total)
         return WON if total == state else LOST if total == SEVEN_OUT else Step(state)
-
-
-GAME = Craps(
-    name="craps",
-    title="Street craps",
-    dice=Dice.parse("2d6"),
-    groups=(WIN, LOSE, POINT),
-    default_claim="most-likely:point",
-)

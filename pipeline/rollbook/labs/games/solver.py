@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from rollbook.games.game import Game, Step
+from rollbook.labs.games.game import Game, Step
 
 MOST_STATES = 10_000
 

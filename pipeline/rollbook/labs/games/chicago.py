@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import cast
 
-from rollbook.dice import Dice
-from rollbook.games.game import Game, Step
+from rollbook.labs.games.game import Game, Step
 
 
 @dataclass(frozen=True, kw_only=True)
 class Chicago(Game):
     """The state is the round's target. Every player takes the same steps, turn about."""
 
+    start: Hashable = 2
     per_point: Fraction = Fraction(1)
     penalty: Fraction = Fraction(3)
     players: int = 1
@@ -25,6 +25,3 @@ class Chicago(Game):
         target = cast(int, state)
         following = None if target == self.targets[-1] else target + 1
         return Step(following, self.per_point * target, target) if total == target else Step(following, -self.penalty)
-
-
-GAME = Chicago(name="chicago", title="Chicago", dice=Dice.parse("2d6"), start=2)

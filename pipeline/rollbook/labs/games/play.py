@@ -9,8 +9,8 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from rollbook.games.game import Game, Step
-from rollbook.games.solver import moves_of
+from rollbook.labs.games.game import Game, Step
+from rollbook.labs.games.solver import moves_of
 
 
 @dataclass(frozen=True, eq=False)

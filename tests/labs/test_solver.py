@@ -7,11 +7,11 @@ import pytest
 from rollbook.analysis.session import analyze_session
 from rollbook.analysis.theory import theory_of
 from rollbook.dice import Dice
-from rollbook.games.builtin.craps import Craps
-from rollbook.games.catalog import load_game
-from rollbook.games.game import Game, Step
-from rollbook.games.play import play
-from rollbook.games.solver import solve, still_going
+from rollbook.labs.catalog import load_lab
+from rollbook.labs.games.craps import Craps
+from rollbook.labs.games.game import Game, Step
+from rollbook.labs.games.play import play
+from rollbook.labs.games.solver import solve, still_going
 from tests.analysis.helpers import REFERENCE, close, exact, listed
 
 CRAPS, TWO_DICE = REFERENCE["craps"], Dice.parse("2d6")
@@ -77,10 +77,10 @@ def test_rules_that_never_end_are_refused(following, message):
 
 
 def test_play_ends_each_game_where_the_rules_do():
-    played = play(load_game("craps"), np.array([7, 4, 5, 4, 2, 6], dtype=np.int32))
+    played = play(load_lab("craps"), np.array([7, 4, 5, 4, 2, 6], dtype=np.int32))
     assert (played.ends.tolist(), played.net()) == ([1, 4, 5], 1)
 
 
 def test_play_adds_fractions_of_money_exactly():
-    game = load_game("chicago", per_point="1/3", penalty="0.7")
+    game = load_lab("chicago", per_point="1/3", penalty="0.7")
     assert play(game, np.full(11, 7, dtype=np.int32)).net() == Fraction(7, 3) - 7

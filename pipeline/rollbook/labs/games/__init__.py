@@ -1,0 +1,1 @@
+"""Labs that are played for stakes: their rules, and the exact solver."""
