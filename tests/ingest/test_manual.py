@@ -6,7 +6,7 @@ from rollbook import RollbookError
 from rollbook.dice import Dice
 from rollbook.ingest.manual import how_to_type, parse_roll
 from rollbook.rolls import Roll
-from tests.test_dice import notations
+from tests.dice.test_notation import notations
 
 
 @pytest.mark.parametrize("typed", ["3 4", "3,4", " 3, 4\r", "3+4", "3-4", "3 - 4", "3\t4", "(3, 4)", "3;4", "３ ４"])

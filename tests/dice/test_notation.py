@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from rollbook import UsageError
 from rollbook.dice import Dice
+from rollbook.dice.notation import is_notation
 
-REFERENCE = json.loads(Path(__file__).with_name("reference-values.json").read_text(encoding="utf-8"))
+REFERENCE = json.loads((Path(__file__).parents[1] / "reference-values.json").read_text(encoding="utf-8"))
 
 _pools = st.sampled_from(
     ["d6", "2d6", "d10", "2d10", "d100", "dF", "2dF", "3dFkh2", "d:0,0,5", "2d:-2,3", "3d6kl1", "d6ge5", "2dFge0"]
@@ -47,6 +48,22 @@ def test_distributions_match_the_reference(notation):
         ("d:1, 2,2,3,3,4", "1d:1,2,2,3,3,4"),
         ("d:-2,-1", "1d:-2,-1"),
         ("d:1,5-1", "1d:1,5-1"),
+        ("d6 - d6", "1d6-1d6"),
+        ("d20-d4-d4+1", "1d20-2d4+1"),
+        ("d:-1,1-d:-1,1", "1d:-1,1-1d:-1,1"),
+        ("4dFeq-1", "4dFeq-1"),
+        ("Diff: d6+d6", "diff:2d6"),
+        ("mean:d6", "mean:1d6"),
+        ("1coin", "coin"),
+        ("10 Coins", "10coins"),
+        ("spinner:Red = 3, light blue", "spinner:red=3,light blue=1"),
+        ("until:d6=6", "until:1d6=6"),
+        ("until:coin=H", "until:coin=heads"),
+        ("until:2d6=12 in 24", "until:2d6=12in24"),
+        ("until:spinner:a,b=3=b", "until:spinner:a=1,b=3=b"),
+        ("race:2d6 to 10", "race:2d6to10"),
+        ("duel:A=9,2,4/B=d6", "duel:a=2,4,9/b=d6"),
+        ("decay:100coins", "decay:100coins"),
     ],
 )
 def test_spelling(typed, spelled):
@@ -79,6 +96,36 @@ def test_spelling(typed, spelled):
         "d:1,99999",
         "50d100kh40",
         "9" * 5000 + "d6",
+        "d6+" * 3000 + "d6",
+        "3d6eq7",
+        "diff:d6",
+        "diff:2d6+1",
+        "diff:11d6",
+        "diff:2d1000",
+        "product:5d6",
+        "mean:coin",
+        "max:d:1,2+d:3,3",
+        "coin+d6",
+        "101coins",
+        "spinner:red",
+        "spinner:red,RED",
+        "spinner:red=0,blue=1",
+        "spinner:red=999,blue=2",
+        "spinner:=a,b",
+        "spinner:<b>,i",
+        "until:d6",
+        "until:d6=7",
+        "until:d1000=1",
+        "until:d6=6in0",
+        "until:d2=1in1000",
+        "until:until:d6=6=6",
+        "race:2d6to1",
+        "race:2d6to23",
+        "duel:a=1,2/b=3,4",
+        "duel:a=d6/tie=d6",
+        "duel:a=2d6/b=d6",
+        "decay:1001d6",
+        "decay:d6",
     ],
 )
 def test_impossible_dice_are_refused_with_examples(typed):
@@ -86,17 +133,35 @@ def test_impossible_dice_are_refused_with_examples(typed):
         Dice.parse(typed)
 
 
-_pieces = st.sampled_from([*"dddf%:,,+- k", "kh", "kl", "ge", "0", "1", "2", "6", "20", "100", "1000", "10001"])
+_pieces = st.sampled_from([*"dddf%:,,+- k=/", "kh", "kl", "ge", "eq", "0", "1", "2", "6", "20", "100", "1000", "10001"])
+_starts = st.sampled_from(
+    ["", "", "diff:", "product:", "mean:", "max:", "min:", "until:", "race:", "decay:", "duel:a="]
+)
+_ends = st.sampled_from(["", "", "=6", "=2in3", "=h", "to3", "to99", "/b=d6", "coins", "spinner:a,b=2", "spinner:ß,İ"])
 
 
-@settings(max_examples=400)
-@given(st.lists(_pieces | notations, max_size=5).map("".join) | st.text(max_size=6))
-def test_any_text_is_dice_or_a_usage_error(typed):
+@settings(max_examples=600)
+@given(_starts, st.lists(_pieces | notations, max_size=4).map("".join) | st.text(max_size=6), _ends)
+def test_any_text_is_dice_or_a_usage_error(start, middle, end):
     try:
-        dice = Dice.parse(typed)
+        dice = Dice.parse(start + middle + end)
     except UsageError:
         return
-    assert Dice.parse(str(dice)) == dice
+    assert Dice.parse(str(dice)) == dice and is_notation(str(dice))
+    if sum(map(len, dice.faces)) < 300:
+        totals = dice.distribution.totals
+        assert len(totals) > 1
+        assert [dice.total_named(dice.key(total)) for total in totals] == list(totals)
+
+
+@pytest.mark.parametrize("name", ["coins", "decay", "spinner", "difference", "dice-duel", "de-mere", "data/lab.toml"])
+def test_a_labs_name_is_no_notation(name):
+    assert not is_notation(name)
+
+
+@pytest.mark.parametrize("typed", ["d:-10000,10000", "100d1000kh1", "decay:1000d20", "race:2d6to22", "until:2d20=40"])
+def test_dice_at_the_limits_have_a_theory(typed):
+    assert len(Dice.parse(typed).distribution.totals) > 1
 
 
 @given(
