@@ -17,7 +17,7 @@ from rollbook.report.classroom.class_report import class_reports
 from rollbook.report.lab import lab_report
 from rollbook.report.options import LEVELS, ReportOptions
 from rollbook.report.summary import summary
-from rollbook.report.terms import hypothesis_choices
+from rollbook.report.terms import hypotheses_to_test
 from rollbook.rolls import Rolls, RollSession
 from tests.programs import need
 from tests.report.cases import (
@@ -104,7 +104,7 @@ def experiments(draw):
     sides = [*dice.faces[0], *[dice.faces[0][-1]] * draw(st.sampled_from([0, 1, 4]))]
     n, as_tally = draw(st.sampled_from([2, 40])), draw(st.booleans())
     rolled = [Rolls.from_faces(dice, generator.choice(sides, (n, dice.count))) for _ in "AB"]
-    offered = [text for text, _ in hypothesis_choices(dice, game) if not (as_tally and "doubles" in text)]
+    offered = [text for text, _ in hypotheses_to_test(dice, game) if not (as_tally and "doubles" in text)]
     sessions = [
         RollSession(name, tally(rolls.counts, notation) if as_tally else rolls, "manual", student=name)
         for name, rolls in zip("AB", rolled, strict=True)

@@ -14,13 +14,17 @@ def total_column(dice: Dice) -> Column:
     return Column(capital(dice.word), "total")
 
 
-def total_cell(totals: Sequence[int]) -> int | str:
-    """One total, or the two ends of a range."""
-    return totals[0] if len(totals) == 1 else f"{shown(totals[0])} to {shown(totals[-1])}"
+def total_cell(totals: Sequence[int], dice: Dice | None = None) -> int | str | Number:
+    """One outcome by its own name, or the two ends of a range. Without `dice` they are faces, or plain totals."""
+    if len(totals) > 1:
+        low, high = (shown(total_cell([end], dice)) for end in (totals[0], totals[-1]))
+        return f"{low} or more" if dice and totals[-1] == dice.open_total else f"{low} to {high}"
+    value = dice.value(totals[0]) if dice else totals[0]
+    return Number(value, len(str(value).partition(".")[2])) if isinstance(value, float) else value
 
 
-def axis_of(rows: Sequence[OutcomeRow]) -> list[str]:
-    return [shown(total_cell(row.values)) for row in rows]
+def axis_of(rows: Sequence[OutcomeRow], dice: Dice | None = None) -> list[str]:
+    return [shown(total_cell(row.values, dice)) for row in rows]
 
 
 def fraction_cell(fraction: Fraction | Ratio) -> Value:
