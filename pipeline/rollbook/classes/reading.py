@@ -21,10 +21,10 @@ class ReadFile:
     warnings: tuple[str, ...]
 
 
-def options_for(given: Mapping[str, Any], class_dice: str | None) -> ReadOptions:
-    """The reading options among an import's, as a class with these dice would have them."""
+def options_for(given: Mapping[str, Any], class_dice: str | None, class_lab: str | None = None) -> ReadOptions:
+    """The reading options among an import's, as a class with these dice and this lab would have them."""
     known = {each.name: given[each.name] for each in fields(ReadOptions) if each.name in given}
-    return replace(ReadOptions(**known), usual_dice=class_dice)
+    return replace(ReadOptions(**known), usual_dice=class_dice, lab=known.get("lab") or class_lab)
 
 
 def read_file(context: Context, hand_in: HandIn, options: ReadOptions, student: str | None = None) -> ReadFile:

@@ -7,6 +7,7 @@ from rollbook.classes import lookup
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
+from rollbook.labs.lab import Lab
 from rollbook.lesson.offline_recorder import recorder_page
 from rollbook.marking.logs.excel_log import MOST_ROLLS, excel_log
 from rollbook.marking.logs.tally_sheet import tally_sheet
@@ -28,6 +29,7 @@ def write_templates(
     classroom: str | None = None,
     formats: Sequence[str] = ("html",),
     paper: str = "a4",
+    lab: Lab | None = None,
 ) -> Written:
     """The class's dice and number of rolls are used where none are given. `formats` are the tally sheet's."""
     kinds, size = checked_formats(formats), paper_named(paper)

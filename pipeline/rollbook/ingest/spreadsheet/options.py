@@ -53,6 +53,7 @@ class ReadOptions:
     mend: Sequence[str] = ()
     keep: str | None = None  # cells that are rolls, whatever their headings say: "D2:D61,Sheet 2/A:A"
     leave_out: str | None = None  # cells that are not rolls
+    read_as: str | None = None  # an answer for each of a lab's lists that does not say what it holds: "2,1" or "left"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mend", (self.mend,) if isinstance(self.mend, str) else tuple(self.mend or ()))
