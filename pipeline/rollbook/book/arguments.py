@@ -14,8 +14,10 @@ from typing import Any, TypeVar, cast
 
 from rollbook.classes.hand_ins import HandIn
 from rollbook.errors import StorageError, UsageError
+from rollbook.labs.lab import Lab
 
 Class = TypeVar("Class", bound=type)
+LabSpec = str | Path | Lab  # a built-in lab's name, or the path of a lab file
 _LARGEST_EXACT_FLOAT = 2**53
 
 
@@ -52,6 +54,19 @@ def _path(value: Any) -> str | Path:
     return text if isinstance(value, str) else Path(text)
 
 
+def _lab(value: Any) -> LabSpec:
+    try:
+        return value if isinstance(value, Lab) else _path(value)
+    except ValueError:
+        raise ValueError("a lab's name or the path of its file") from None
+
+
+def either(lab: LabSpec | None, game: LabSpec | None) -> LabSpec | None:
+    if lab is not None and game is not None:
+        raise UsageError("--game is the older name of --lab. Give only one of them.")
+    return game if lab is None else lab
+
+
 def _source(value: Any) -> int | str | Path:
     try:
         return _whole(value) if isinstance(value, Real) else _path(value)
@@ -74,6 +89,7 @@ CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "bool": _flag,
     "str | Path": _path,
     "Source": _source,
+    "LabSpec": _lab,
     "Sequence[str]": _several(_text),
     "Sequence[int]": _several(_whole),
 }

@@ -6,10 +6,10 @@ import dataclasses
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from rollbook.book import exporting
-from rollbook.book.arguments import checked
+from rollbook.book.arguments import LabSpec, checked, either
 from rollbook.book.findings import AnalysisResult, TheoryResult
 from rollbook.book.lazy import LazyModule
 from rollbook.classes import sources
@@ -17,6 +17,7 @@ from rollbook.classes.sources import OnError, Source
 from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE, Ask, Confirm, Context, Tell, say_nothing
 from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.labs.catalog import load_lab
 from rollbook.results import ClassInfo, ImportResult, SessionDetails, SessionInfo
 from rollbook.writing import head_start
 
@@ -76,6 +77,7 @@ class Rollbook:
     `notify` hears messages, such as how a file was read, and `progress` hears what long work is doing.
     `confirm` may refuse a change that would take rolls from a student; without it, `notify` hears the warning.
 
+    `lab` is a built-in lab's name or the path of a lab file, and `game` is its older name.
     A source is a session's id, a file or a folder. With no source, `classroom` means all of that class.
     A method that takes `on_error` passes it each bad file's error and goes on; without it, the error is raised.
     """
@@ -114,6 +116,7 @@ class Rollbook:
         self,
         *paths: str | Path,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         student: str | None = None,
         rolled_with: str | None = None,
         match: Sequence[str] = (),
@@ -125,7 +128,7 @@ class Rollbook:
     ) -> ImportResult:
         """Store the sessions in files and folders. Each file is all or nothing, and every file is tried."""
         options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), dry_run, replace, new)
-        result = importing.import_files(self._context, paths, ReadOptions(**reading), options)
+        result = importing.import_files(self._context, paths, sources.for_lab(ReadOptions(**reading), lab), options)
         sources.settle(result.failed, on_error)
         return result
 
@@ -137,13 +140,37 @@ class Rollbook:
         seed: int | None = None,
         student: str | None = None,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         game: str | None = None,
+        games: int | None = None,
         hypotheses: Sequence[str] = (),
         match: Sequence[str] = (),
     ) -> SessionInfo:
-        """Roll virtual dice and store them with their seed. By default, the class's experiment or 100 rolls of 2d6."""
-        experiment = recording.Experiment(dice, n, student, classroom, game, tuple(hypotheses), None, tuple(match))
-        return recording.roll(self._context, experiment, seed)
+        """Roll virtual dice and store them with their seed. By default, the class's experiment or 100 rolls of 2d6.
+
+        `games` plays that many whole games, in place of `n` rolls. A lab with several parts stores a session for each:
+        this returns the first, and `roll_parts` them all.
+        """
+        lab = either(lab, game)
+        experiment = recording.Experiment(dice, n, student, classroom, lab, tuple(hypotheses), None, tuple(match))
+        return recording.roll(self._context, experiment, seed, games)[0]
+
+    def roll_parts(
+        self,
+        dice: str | None = None,
+        n: int | None = None,
+        *,
+        seed: int | None = None,
+        student: str | None = None,
+        classroom: str | None = None,
+        lab: LabSpec | None = None,
+        games: int | None = None,
+        hypotheses: Sequence[str] = (),
+        match: Sequence[str] = (),
+    ) -> list[SessionInfo]:
+        """Like `roll`, but returns the session of each of the lab's parts."""
+        experiment = recording.Experiment(dice, n, student, classroom, lab, tuple(hypotheses), None, tuple(match))
+        return recording.roll(self._context, experiment, seed, games)
 
     def record(
         self,
@@ -152,6 +179,7 @@ class Rollbook:
         *,
         student: str | None = None,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         game: str | None = None,
         hypotheses: Sequence[str] = (),
         rolled_with: str | None = None,
@@ -160,7 +188,7 @@ class Rollbook:
     ) -> recording.Recording:
         """Start a session for physical rolls, or go on with session `resume`. `n` is the number planned."""
         experiment = recording.Experiment(
-            dice, n, student, classroom, game, tuple(hypotheses), rolled_with, tuple(match)
+            dice, n, student, classroom, either(lab, game), tuple(hypotheses), rolled_with, tuple(match)
         )
         if resume is None:
             return recording.start_recording(self._context, experiment)
@@ -215,13 +243,15 @@ class Rollbook:
         *source: Source,
         to: str | Path,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         pseudonyms: bool = False,
         overwrite: bool = False,
         **reading: Unpack[ReadFlags],
     ) -> Path:
         """Write rolls as CSV or xlsx, which `import_files` reads back the same."""
-        found = sources.gather(self._context, source, classroom, ReadOptions(**reading), None)
-        sessions = privacy.with_pseudonyms(self._context, found.sessions) if pseudonyms else found.sessions
+        found = sources.gather(self._context, source, classroom, sources.for_lab(ReadOptions(**reading), lab), None)
+        sessions = [sources.as_recorded(session) for session in found.sessions]
+        sessions = list(privacy.with_pseudonyms(self._context, sessions)) if pseudonyms else sessions
         exporting.export(sessions, Path(to), overwrite=overwrite)
         for session in sessions:
             if not session.n:
@@ -236,6 +266,7 @@ class Rollbook:
         self,
         *source: Source,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         game: str | Path | None = None,
         hypotheses: Sequence[str] = (),
         players: int = 1,
@@ -246,14 +277,16 @@ class Rollbook:
         **reading: Unpack[ReadFlags],
     ) -> AnalysisResult:
         """Set observed beside theory. Stores nothing."""
-        study = studying.Study.of(game, tuple(hypotheses), players, per_point, penalty, distinct_dice)
-        found = sources.gather(self._context, source, classroom, study.reading(reading), on_error)
+        lab = either(lab, game)
+        study = studying.Study.of(lab, tuple(hypotheses), players, per_point, penalty, distinct_dice)
+        found = sources.gather(self._context, source, classroom, sources.for_lab(study.reading(reading), lab), on_error)
         return AnalysisResult(study.analyze(found))
 
     def report(
         self,
         *source: Source,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         game: str | Path | None = None,
         hypotheses: Sequence[str] = (),
         players: int = 1,
@@ -277,12 +310,15 @@ class Rollbook:
         **reading: Unpack[ReadFlags],
     ) -> Written:
         """Write reports for a session, a class or one `student` in it, at the class's level. Files get imported."""
+        lab = either(lab, game)
         with head_start.report_workers(source, classroom) as workers:
-            study = studying.Study.of(game, tuple(hypotheses), players, per_point, penalty, distinct_dice)
+            study = studying.Study.of(lab, tuple(hypotheses), players, per_point, penalty, distinct_dice)
             level = level or classes.level_of(self._context, classroom, source)
             style = writing_up.style(formats, level, templates, own_words, prompts, paper=paper)
             options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), False, replace, new)
-            found = sources.gather_importing(self._context, source, study.reading(reading), options, on_error)
+            found = sources.gather_importing(
+                self._context, source, sources.for_lab(study.reading(reading), lab), options, on_error
+            )
             return writing_up.report(self._context, found, study, style, Path(out), workers, pseudonyms=pseudonyms)
 
     def theory(
@@ -317,12 +353,13 @@ class Rollbook:
         self,
         *source: Source,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         rate: float = 0.05,
         on_error: OnError | None = None,
         **reading: Unpack[ReadFlags],
     ) -> Screening:
         """Find data worth a second look. At most `rate` of honest classes get any flag."""
-        found = sources.gather(self._context, source, classroom, ReadOptions(**reading), on_error)
+        found = sources.gather(self._context, source, classroom, sources.for_lab(ReadOptions(**reading), lab), on_error)
         once = tuple(session for session in found.sessions if session.not_pooled != "repeat")
         return studying.screen(dataclasses.replace(found, sessions=once), rate)
 
@@ -332,19 +369,22 @@ class Rollbook:
         n: int | None = None,
         *,
         classroom: str | None = None,
+        lab: LabSpec | None = None,
         out: str | Path = REPORTS,
         formats: Sequence[str] = ("html",),
         paper: str = "a4",
     ) -> Written:
         """Write blank logs to hand out: an Excel log, a tally sheet in `formats`, and a recorder for a browser."""
+        chosen: Any = {"lab": load_lab(lab)} if lab else {}
         return marking.write_templates(
-            self._context, Path(out), dice=dice, n=n, classroom=classroom, formats=formats, paper=paper
+            self._context, Path(out), dice=dice, n=n, classroom=classroom, formats=formats, paper=paper, **chosen
         )
 
     def worksheet(
         self,
         classroom: str,
         *,
+        lab: LabSpec | None = None,
         game: str | None = None,
         out: str | Path = REPORTS,
         templates: str | Path | None = None,
@@ -355,7 +395,14 @@ class Rollbook:
         """Write each student a worksheet from their own rolls, and the teacher's key. `level` is the class's."""
         folder = writing_up.templates_folder(templates)
         return marking.write_worksheets(
-            self._context, classroom, Path(out), game=game, templates=folder, level=level, formats=formats, paper=paper
+            self._context,
+            classroom,
+            Path(out),
+            game=either(lab, game),
+            templates=folder,
+            level=level,
+            formats=formats,
+            paper=paper,
         )
 
     def check(
@@ -384,13 +431,16 @@ class Rollbook:
         *,
         dice: str | None = None,
         n: int | None = None,
+        lab: LabSpec | None = None,
         game: str | None = None,
         roster: str | Path | None = None,
         encoding: str | None = None,
         level: str | None = None,
     ) -> ClassInfo:
         """Set up a class: its experiment, its reports' level and, from a spreadsheet, its students."""
-        return classes.create(self._context, name, classes.ClassSettings(dice, n, game, roster, encoding, level))
+        return classes.create(
+            self._context, name, classes.ClassSettings(dice, n, either(lab, game), roster, encoding, level)
+        )
 
     def edit_class(
         self,
@@ -399,13 +449,14 @@ class Rollbook:
         new_name: str | None = None,
         dice: str | None = None,
         n: int | None = None,
+        lab: LabSpec | None = None,
         game: str | None = None,
         roster: str | Path | None = None,
         encoding: str | None = None,
         level: str | None = None,
     ) -> ClassInfo:
-        """Change a class. A roster adds the students who are new, and a game of "" drops the game."""
-        settings = classes.ClassSettings(dice, n, game, roster, encoding, level)
+        """Change a class. A roster adds the students who are new, and a lab of "" drops the lab."""
+        settings = classes.ClassSettings(dice, n, either(lab, game), roster, encoding, level)
         return classes.change(self._context, name, settings, new_name)
 
     def list_classes(self) -> list[ClassInfo]:

@@ -9,28 +9,32 @@ from typing import cast
 from sqlalchemy import Connection
 
 from rollbook.classes import lookup, names
+from rollbook.classes.choosing import lab_on
 from rollbook.classes.counting import changes
 from rollbook.classes.overview import USUAL_LEVEL, describe
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice
-from rollbook.errors import RollbookError, UsageError
+from rollbook.errors import RollbookError
 from rollbook.ingest.roster import RosterEntry, read_roster
 from rollbook.labs.catalog import lab_from_stored, load_lab
+from rollbook.labs.lab import Lab
 from rollbook.report.options import Level, ReportOptions
 from rollbook.results import ClassInfo
 from rollbook.rolls import check_planned
 from rollbook.store import classrooms, sessions, students
+from rollbook.store.class_labs import class_lab, class_parts, part_for
 from rollbook.store.classrooms import Classroom
+from rollbook.words import joined
 
 
 @dataclass(frozen=True)
 class ClassSettings:
-    """None leaves a setting as it is, and a game of "" means no game."""
+    """None leaves a setting as it is, and a lab of "" means no lab."""
 
     dice: str | None = None
     n: int | None = None
-    game: str | None = None
+    lab: str | Path | Lab | None = None
     roster: str | Path | None = None
     encoding: str | None = None
     level: str | None = None
@@ -38,7 +42,7 @@ class ClassSettings:
 
 def create(context: Context, name: str, settings: ClassSettings) -> ClassInfo:
     name = names.tidy(name, "A class's name")
-    columns, entries = _columns(settings), _entries(context, settings)
+    columns, entries = _columns(settings, None), _entries(context, settings)
     with context.database.writing() as connection:
         if classrooms.named(connection, name):
             raise RollbookError(f'The class "{name}" exists already. Change it with `rollbook class edit`.')
@@ -46,7 +50,8 @@ def create(context: Context, name: str, settings: ClassSettings) -> ClassInfo:
 
 
 def change(context: Context, name: str, settings: ClassSettings, new_name: str | None) -> ClassInfo:
-    columns, entries = _columns(settings), _entries(context, settings)
+    columns = _columns(settings, lookup.peek_classroom(context.database, name))
+    entries = _entries(context, settings)
     if new_name is not None:
         columns["name"] = new_name = names.tidy(new_name, "A class's name")
 
@@ -54,26 +59,45 @@ def change(context: Context, name: str, settings: ClassSettings, new_name: str |
         classroom = lookup.find_classroom(change.connection, name)
         if new_name and classrooms.named(change.connection, new_name) not in (None, classroom):
             raise RollbookError(f'The class "{new_name}" exists already. Choose another name.')
-        if (dice := columns.get("dice", classroom.dice)) != classroom.dice:
+        if {"game", "dice"} & columns.keys():
             change.watch(classroom.id)
-            if old := {each.dice for each in sessions.listed(change.connection, classroom.id) if each.n} - {dice}:
-                change.warnings.append(f"The rolls of {min(old)} stay stored, but only rolls of {dice} will count.")
+            change.warnings += _left_out(change.connection, classroom, columns)
         return _set_up(change.connection, classroom, columns, entries)
 
     return changes.make(context, work)
 
 
-def _columns(settings: ClassSettings) -> dict[str, object]:
+def _left_out(connection: Connection, old: Classroom, columns: dict[str, object]) -> list[str]:
+    """A warning, if the class's new experiment leaves out rolls that counted."""
+    game, dice = cast("tuple[str | None, str | None]", (columns.get("game", old.game), columns.get("dice", old.dice)))
+    lost = {
+        each.dice
+        for each in sessions.listed(connection, old.id)
+        if each.n and (not old.dice or part_for(old.game, old.dice, each.dice, each.ordered))
+        if dice and not part_for(game, dice, each.dice, each.ordered)
+    }
+    wanted = joined(map(str, class_parts(game, dice)), "and")
+    return [f"The rolls of {min(lost)} stay stored, but only rolls of {wanted} will count."] if lost else []
+
+
+def _columns(settings: ClassSettings, old: Classroom | None) -> dict[str, object]:
     columns: dict[str, object] = {}
-    if settings.game:
-        game = load_lab(settings.game)
-        columns |= {"game": game.stored, "dice": str(game.dice)}
-    elif settings.game == "":
-        columns["game"] = None
-    if settings.dice:
-        dice = str(Dice.parse(settings.dice))
-        if columns.setdefault("dice", dice) != dice:
-            raise UsageError(f"That game is played with {columns['dice']}, not {dice}. Leave out the dice or the game.")
+    dice = Dice.parse(settings.dice) if settings.dice else None
+    if settings.lab:
+        lab = lab_on(load_lab(settings.lab), dice)
+        was = old and class_lab(old.game, old.dice)
+        if was and was.stored == lab.stored and not dice:
+            lab = was  # naming the lab again keeps the class's own dice
+        columns |= {"game": lab.stored, "dice": str(lab.all_dice[0])}
+        # A number that the teacher chose stays, so long as it counts the same kind of trial.
+        is_chosen = old and old.planned_rolls and old.planned_rolls != (was.trials if was else None)
+        if not (old and is_chosen and (not old.dice or Dice.parse(old.dice).trial == lab.dice.trial)):
+            columns["planned_rolls"] = lab.trials
+    elif dice and old and old.game and settings.lab is None:
+        kept = lab_on(lab_from_stored(old.game), dice, otherwise='Add --lab "" to drop the class\'s lab.')
+        columns["dice"] = str(kept.all_dice[0])
+    else:
+        columns |= ({} if settings.lab is None else {"game": None}) | ({"dice": str(dice)} if dice else {})
     if settings.n is not None:
         columns["planned_rolls"] = check_planned(settings.n)
     if settings.level:
@@ -89,8 +113,6 @@ def _set_up(
     connection: Connection, classroom: Classroom, columns: dict[str, object], entries: Sequence[RosterEntry]
 ) -> ClassInfo:
     classroom = classrooms.change(connection, classroom.id, **columns, has_roster=classroom.has_roster or bool(entries))
-    if classroom.game and (played_with := str(lab_from_stored(classroom.game).dice)) != classroom.dice:
-        raise UsageError(f'The class\'s game is played with {played_with}. Add --game "" to drop the game.')
     _enrol(connection, Roster(connection, classroom), entries)
     return describe(connection, classroom)
 

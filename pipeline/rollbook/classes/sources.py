@@ -10,6 +10,8 @@ from rollbook.context import Context
 from rollbook.errors import DataError, RollbookError, UsageError
 from rollbook.ingest.folder import is_folder
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.labs.catalog import lab_from_stored, load_lab
+from rollbook.labs.lab import Lab
 from rollbook.results import ImportedFile
 from rollbook.rolls import RollSession
 
@@ -26,6 +28,15 @@ class Gathered:
     sessions: tuple[RollSession, ...]
     failed: tuple[ImportedFile, ...] = ()
     classroom: str | None = None  # set when these stand for a whole class
+
+
+def for_lab(reading: ReadOptions, lab: str | Path | Lab | None) -> ReadOptions:
+    return replace(reading, lab=load_lab(lab).stored) if lab else reading
+
+
+def as_recorded(session: RollSession) -> RollSession:
+    """With the single rolls from which a lab worked out its races, waits or bets."""
+    return replace(session, rolls=session.recorded, recorded=None, unfinished=0) if session.recorded else session
 
 
 def gather(
@@ -170,13 +181,13 @@ def _read(context: Context, paths: Sequence[Path], class_name: str | None, readi
     from rollbook.classes.hand_ins import hand_ins
     from rollbook.classes.reading import labelled, read_file
 
-    class_dice = game = None
+    classroom = None
     if class_name is not None:
         from rollbook.classes.lookup import peek_classroom
 
-        if classroom := peek_classroom(context.database, class_name):
-            class_dice, game = classroom.dice, classroom.game
-            reading = replace(reading, usual_dice=reading.usual_dice or class_dice)
+        classroom = peek_classroom(context.database, class_name)
+    if classroom and reading.lab in (None, classroom.game):
+        reading = replace(reading, lab=classroom.game, usual_dice=classroom.dice or reading.usual_dice)
     sessions: list[RollSession] = []
     failed = []
     for hand_in in hand_ins(paths, named_by_file=bool(class_name) and len(paths) > 1, notify=context.notify):
@@ -189,10 +200,14 @@ def _read(context: Context, paths: Sequence[Path], class_name: str | None, readi
             context.notify(f"{hand_in.source}: {how}")
         if len(file.readings) > MOST_READINGS_SHOWN:
             context.notify(f"{hand_in.source}: and {len(file.readings) - MOST_READINGS_SHOWN:,} more sessions.")
-        sessions += [
-            replace(
-                labelled(session, hand_in, None, class_name), game=game if str(session.dice) == class_dice else None
-            )
-            for session in file.sessions
-        ]
+        sessions += [_in_lab(labelled(session, hand_in, None, class_name), reading.lab) for session in file.sessions]
     return Gathered(tuple(sessions), tuple(failed))
+
+
+def _in_lab(session: RollSession, stored: str | None) -> RollSession:
+    """The session as its own lab counts it, or else the lab given, if it belongs there."""
+    lab = lab_from_stored(game) if (game := session.game or stored) else None
+    part = lab and lab.on(session.dice)
+    if not part or (part.dice != session.dice and not session.rolls.ordered):
+        return session
+    return part.trials_of(replace(session, game=game))

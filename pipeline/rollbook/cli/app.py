@@ -76,5 +76,5 @@ def main() -> None:
 
     \b
     Example:
-      rollbook report my-rolls.xlsx --game craps
+      rollbook report my-rolls.xlsx --lab craps
     """

@@ -19,7 +19,7 @@ _settings = options.together(
     click.argument("name"),
     click.option("--dice", metavar="DICE", help="The dice that the class rolls."),
     click.option("-n", type=int, help="How many rolls each student makes."),
-    options.game,
+    options.lab_or_game,
     click.option("--roster", type=options.PATH, metavar="FILE", help="A spreadsheet of the students' names."),
     options.encoding,
     click.option(
@@ -49,7 +49,7 @@ def create(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
 
     \b
     Example:
-      rollbook class create 7B --dice 2d6 -n 100 --game craps --roster roster.csv
+      rollbook class create 7B --dice 2d6 -n 100 --lab craps --roster roster.csv
     """
     _saved(book, terminal, book.create_class(**flags))
 

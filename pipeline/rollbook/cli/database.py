@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @click.command()
 @options.sources
 @options.classroom
+@options.lab
 @click.option("--to", type=options.PATH, required=True, metavar="FILE", help="A name that ends in .csv or .xlsx.")
 @options.pseudonyms
 @click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")

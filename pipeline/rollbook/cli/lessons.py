@@ -32,9 +32,10 @@ def _formats(default: str, of: str) -> options.Decorator:
 
 
 @click.command()
-@click.option("--dice", metavar="DICE", help="The dice.  [default: the class's, or 2d6]")
-@click.option("-n", type=int, help="How many rolls.  [default: the class's number, or 100]")
+@click.option("--dice", metavar="DICE", help="The dice.  [default: the class's or the lab's, or 2d6]")
+@click.option("-n", type=int, help="How many trials.  [default: the class's or the lab's number, or 100]")
 @options.classroom
+@options.lab
 @_formats("html", "the tally sheet")
 @options.out
 @with_book
@@ -52,7 +53,7 @@ def template(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
 
 @click.command()
 @click.option("--class", "classroom", metavar="NAME", required=True, help="The class.")
-@options.game
+@options.lab_or_game
 @click.option(
     "--level",
     type=click.Choice(["basic", "standard", "advanced"], case_sensitive=False),
@@ -130,6 +131,7 @@ def _show_marks(terminal: Terminal, marks: Marks) -> None:
 @click.command()
 @options.sources
 @options.classroom
+@options.lab
 @click.option(
     "--rate", type=float, default=0.05, show_default=True, help="The most that honest classes may be flagged."
 )

@@ -31,6 +31,12 @@ def completing(*words: str, or_file: bool = False) -> Callable[[click.Context, c
     return complete
 
 
+def labs(context: click.Context, option: click.Parameter, typed: str) -> list[Any]:
+    from rollbook.labs.catalog import builtin_texts
+
+    return completing(*builtin_texts(), or_file=True)(context, option, typed)
+
+
 def _expand_wildcards(_context: click.Context, _argument: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
     """Windows shells leave `*.csv` as it is. A file of that very name comes first."""
     paths: list[str] = []
@@ -66,8 +72,10 @@ match = click.option(
 )
 rolled_with = click.option("--rolled-with", metavar="TEXT", help='What was rolled, such as "an online dice roller".')
 out = click.option("--out", type=PATH, default="reports", metavar="DIR", show_default=True, help="Where to write.")
-games = completing("craps", "chicago", or_file=True)
-game = click.option("--game", metavar="GAME", shell_complete=games, help="craps, chicago or a game file.")
+lab = click.option(
+    "--lab", metavar="LAB", shell_complete=labs, help="A lab that `rollbook labs` lists, such as craps, or a lab file."
+)
+lab_or_game = together(lab, click.option("--game", metavar="LAB", shell_complete=labs, help="The older name of --lab."))
 hypotheses = click.option(
     "--hypothesis", "hypotheses", multiple=True, metavar="H", help="fair, most-likely:X or X=2/9. May be repeated."
 )
@@ -97,7 +105,7 @@ paper = click.option(
 )
 experiment = together(
     click.argument("dice", required=False),
-    click.option("-n", type=int, help="How many rolls.  [default: the class's number, or 100]"),
+    click.option("-n", type=int, help="How many trials.  [default: the class's or the lab's number, or 100]"),
 )
 reading = together(
     click.option("--dice", metavar="DICE", help="The dice in the file, such as 2d6 or d20."),
@@ -130,7 +138,7 @@ stakes = together(
     click.option("--penalty", metavar="AMOUNT", help="Chicago: the loss on a miss.  [default: 3]"),
 )
 study = together(
-    game,
+    lab_or_game,
     hypotheses,
     stakes,
     click.option("--distinct-dice", is_flag=True, help="The dice can be told apart, and were listed in one order."),

@@ -31,7 +31,7 @@ _BLANK = string.whitespace + "\xa0\ufeff\x1a"  # with a byte-order mark, and the
 @options.match
 @click.option("--resume", type=int, metavar="ID", help="Go on with this session.")
 @options.rolled_with
-@options.game
+@options.lab_or_game
 @options.hypotheses
 @with_book
 def record(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
@@ -61,7 +61,7 @@ def record(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
         terminal.say("No rolls were piped in, so no session was kept. To type rolls, run this in a terminal.")
         terminal.result(lambda: {"sessions": []}, lambda: "")
         return
-    tell(terminal, info, f"Stored in {book.location}:")
+    tell(terminal, f"Stored in {book.location}:", info)
     if info.n < recording.planned:
         terminal.say(f"{recording.planned:,} rolls were planned. Go on with: rollbook record --resume {info.id}")
     else:

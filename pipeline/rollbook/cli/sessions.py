@@ -22,6 +22,7 @@ _MOST_ROLLS_SHOWN = 1000
 @click.command("import")
 @options.files
 @options.classroom
+@options.lab
 @options.storing
 @click.option("--dry-run", is_flag=True, help="Show each sheet with its cells' roles, and store nothing.")
 @options.reading
@@ -96,22 +97,27 @@ def _import_summary(result: ImportResult) -> Iterator[str]:
 @options.student
 @options.classroom
 @options.match
-@options.game
+@options.lab_or_game
+@click.option("--games", type=int, metavar="N", help="Play this many whole games of craps, Chicago or the like.")
 @options.hypotheses
 @with_book
-def roll(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
+def roll(book: Rollbook, terminal: Terminal, lab: str | None, game: str | None, **flags: Any) -> None:
     """Roll virtual dice and store the session.
 
-    DICE is 2d6, d20, d6+d8, 2d6+1, 4d6kh3, 2d20kl1, 4dF, 12d6ge5 or d:1,2,2,3,3,4. A hypothesis given here is
-    stored as a prediction, made before the rolls.
+    DICE is 2d6, d20, d6+d8, 2d6+1, 4d6kh3, 2d20kl1, 4dF, 12d6ge5, d:1,2,2,3,3,4, diff:2d6, product:2d6, mean:5d6,
+    3d6eq5, coin, 10coins, spinner:red=3,blue=2, until:d6=6 or decay:100d6. A lab gives the dice and the number of
+    trials, and a session for each of its parts. A hypothesis given here is stored as a prediction.
 
     \b
-    Example:
+    Examples:
       rollbook roll 2d6 -n 100 --seed 7
+      rollbook roll --lab craps --games 20
     """
-    info = book.roll(**flags)
-    tell(terminal, info, f"Stored in {book.location}, with seed {info.seed}:")
-    suggest_write_up(terminal, info)
+    from rollbook.book.arguments import either
+
+    rolled = book.roll_parts(lab=either(lab, game), **flags)
+    tell(terminal, f"Stored in {book.location}, with seed {rolled[0].seed}:", *rolled)
+    suggest_write_up(terminal, *rolled)
 
 
 @click.command("list")
@@ -195,7 +201,7 @@ def edit(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
     Example:
       rollbook edit 1 --roll 14 --to "3 4"
     """
-    tell(terminal, book.edit(**flags), f"Stored in {book.location}:")
+    tell(terminal, f"Stored in {book.location}:", book.edit(**flags))
 
 
 @click.command()
@@ -208,7 +214,7 @@ def delete(book: Rollbook, terminal: Terminal, session: int) -> None:
     Example:
       rollbook delete 1
     """
-    tell(terminal, book.delete(session), f"Deleted from {book.location}, until `rollbook restore {session}`:")
+    tell(terminal, f"Deleted from {book.location}, until `rollbook restore {session}`:", book.delete(session))
 
 
 @click.command()
@@ -221,18 +227,19 @@ def restore(book: Rollbook, terminal: Terminal, session: int) -> None:
     Example:
       rollbook restore 1
     """
-    tell(terminal, book.restore(session), f"Restored in {book.location}:")
+    tell(terminal, f"Restored in {book.location}:", book.restore(session))
 
 
-def tell(terminal: Terminal, info: SessionInfo, outcome: str) -> None:
-    lines = f"{outcome}\n{describe(info)}"
+def tell(terminal: Terminal, outcome: str, *infos: SessionInfo) -> None:
+    lines = "\n".join([outcome, *map(describe, infos)])
     if terminal.as_json:
         terminal.say(lines)
-    terminal.result(lambda: {"sessions": [info.to_dict()]}, lambda: lines)
+    terminal.result(lambda: {"sessions": [info.to_dict() for info in infos]}, lambda: lines)
 
 
-def suggest_write_up(terminal: Terminal, info: SessionInfo) -> None:
-    terminal.say(f"See the verdict with: rollbook analyze {info.id}\nWrite it up with: rollbook report {info.id}")
+def suggest_write_up(terminal: Terminal, *infos: SessionInfo) -> None:
+    ids = " ".join(str(info.id) for info in infos)
+    terminal.say(f"See the verdict with: rollbook analyze {ids}\nWrite it up with: rollbook report {ids}")
 
 
 def describe(info: SessionInfo) -> str:

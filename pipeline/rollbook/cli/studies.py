@@ -42,7 +42,7 @@ def report(book: Rollbook, terminal: Terminal, source: tuple[str, ...], **flags:
 
     \b
     Example:
-      rollbook report my-rolls.xlsx --game craps --student "Sample Student"
+      rollbook report my-rolls.xlsx --lab craps --student "Sample Student"
     """
     written = book.report(*source, on_error=terminal.fail, **flags)
     terminal.written(written)
@@ -64,7 +64,7 @@ def analyze(book: Rollbook, terminal: Terminal, source: tuple[str, ...], level: 
 
     \b
     Example:
-      rollbook analyze my-rolls.xlsx --game craps --hypothesis win=2/9
+      rollbook analyze my-rolls.xlsx --lab craps --hypothesis win=2/9
     """
     analysis = book.analyze(*source, on_error=terminal.fail, **flags)
 
@@ -79,7 +79,7 @@ def analyze(book: Rollbook, terminal: Terminal, source: tuple[str, ...], level: 
 
 
 @click.command()
-@click.argument("subject", metavar="DICE_OR_GAME", shell_complete=options.games)
+@click.argument("subject", metavar="DICE_OR_LAB", shell_complete=options.labs)
 @options.stakes
 @click.option("--point", type=int, default=8, show_default=True, help="Craps: the point to work through.")
 @click.option(

@@ -87,7 +87,8 @@ def read_listed(connection: Connection, session_id: int, dice: Dice, *, ordered:
     totals, faces = [np.empty(0, np.int32)], [np.empty(0, np.int16)]
     for rows in connection.execute(_LISTED, {"session_id": session_id}).partitions(_CHUNK):
         totals.append(np.array([row[0] for row in rows], np.int32))
-        faces.append(np.fromstring(" ".join([row[1] or no_faces for row in rows]), np.int16, sep=" "))
+        if dice.count:
+            faces.append(np.fromstring(" ".join([row[1] or no_faces for row in rows]), np.int16, sep=" "))
     return Rolls.from_totals(dice, np.concatenate(totals), faces=np.concatenate(faces), ordered=ordered)
 
 

@@ -1,16 +1,17 @@
 """Sessions: storing one, finding them, and loading them with their rolls."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, bindparam, case, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, insert, select, update
 
 from rollbook.dice import Dice
 from rollbook.notices import from_stored, to_stored
 from rollbook.rolls import Origin, Rolls, RollSession
 from rollbook.store import rolls as roll_store
+from rollbook.store.class_labs import part_for
 from rollbook.store.schema import (
     LARGEST_ID,
     classrooms,
@@ -84,10 +85,10 @@ _DERIVED = {
     "partner_group": students.c.partner_group,
     "classroom": classrooms.c.name,
     "planned_rolls": func.coalesce(sessions.c.planned_rolls, classrooms.c.planned_rolls),
-    "game": func.coalesce(sessions.c.game, case((classrooms.c.dice == sessions.c.dice, classrooms.c.game))),
 }
 _SELECT = (
     select(*(_DERIVED[f.name] if f.name in _DERIVED else sessions.c[f.name] for f in fields(StoredSession)))
+    .add_columns(classrooms.c.game, classrooms.c.dice)
     .select_from(sessions)
     .outerjoin(students, students.c.id == sessions.c.student_id)
     .outerjoin(classrooms, classrooms.c.id == sessions.c.classroom_id)
@@ -157,7 +158,13 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Stor
 
 
 def _found(connection: Connection, query: Executable, **values: int) -> list[StoredSession]:
-    return [StoredSession(*row) for row in connection.execute(query, values)]
+    return [_in_class(StoredSession(*row), game, dice) for *row, game, dice in connection.execute(query, values)]
+
+
+def _in_class(stored: StoredSession, game: str | None, dice: str | None) -> StoredSession:
+    """A session with no lab of its own has its class's, if it belongs to it."""
+    takes_it = game and not stored.game and part_for(game, dice, stored.dice, stored.ordered)
+    return replace(stored, game=game) if takes_it else stored
 
 
 def get(connection: Connection, session_id: int) -> StoredSession | None:

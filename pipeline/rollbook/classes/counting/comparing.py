@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from rollbook.classes.counting import overlap, saved_files
 from rollbook.classes.counting.overlap import Overlap
+from rollbook.dice import Dice
 from rollbook.rolls import Rolls
 from rollbook.store import corrections, sessions
 from rollbook.store.sessions import StoredSession
@@ -30,6 +31,15 @@ class Comparer:
 
     def current(self, stored: StoredSession) -> Rolls:
         return self._versions(stored)[0]
+
+    def trials(self, stored: StoredSession, dice: Dice) -> tuple[int, bool]:
+        """How many trials of `dice` the session finishes, and whether nothing can follow them."""
+
+        def work_out() -> tuple[int, bool]:
+            rolls, _ = self.current(stored).as_trials(dice)
+            return rolls.n, any(map(dice.ends_with, rolls.counts))
+
+        return self._remembered((_state(stored), str(dice)), work_out)
 
     def stored(self, first: StoredSession, second: StoredSession) -> Overlap | None:
         def judge() -> Overlap | None:

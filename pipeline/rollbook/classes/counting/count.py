@@ -13,7 +13,10 @@ from sqlalchemy import Connection
 from rollbook.classes.counting.comparing import Comparer, Memo
 from rollbook.classes.counting.copies import are_copies
 from rollbook.classes.counting.overlap import Overlap
+from rollbook.dice import Dice
+from rollbook.rolls import Rolls
 from rollbook.store import separate_runs, sessions, students
+from rollbook.store.class_labs import class_lab, class_parts, part_for
 from rollbook.store.classrooms import Classroom
 from rollbook.store.sessions import StoredSession
 from rollbook.store.students import Student
@@ -64,9 +67,18 @@ class Count:
 
     def __init__(self, connection: Connection, standing: Sequence[StoredSession], memo: Memo | None = None) -> None:
         self.sessions = standing
-        self.likenesses = list(_Judge(connection, memo).likenesses(standing))
+        self._comparer = Comparer(connection, memo)
+        self.likenesses = list(_Judge(connection, self._comparer).likenesses(standing))
         self.repeats = {each.other.id: each.kept for each in self.likenesses if each.is_repeat}
         self.counted = [stored for stored in standing if stored.n and stored.id not in self.repeats]
+
+    def part_of(self, stored: StoredSession) -> str:
+        """The trial that a session counts as: the race for a race's rolls of 2d6, and otherwise its own dice."""
+        return (stored.game and part_for(stored.game, None, stored.dice, stored.ordered)) or stored.dice
+
+    def rolls(self, stored: StoredSession) -> Rolls:
+        """A session's outcomes, as `part_of` it. The connection must still be open."""
+        return self._comparer.current(stored).as_trials(Dice.parse(self.part_of(stored)))[0]
 
     def of_team(self, whose: Team | None) -> list[StoredSession]:
         """The runs that count for a student, of any dice, oldest first."""
@@ -92,20 +104,60 @@ class Count:
 
 
 class ClassCount(Count):
+    """`parts` are the trials that each student makes, and `pools` has each part's sessions. `dice` is the first."""
+
     def __init__(self, connection: Connection, classroom: Classroom, memo: Memo | None = None) -> None:
         super().__init__(connection, sessions.listed(connection, classroom.id), memo)
         self.classroom = classroom
+        self.lab = class_lab(classroom.game, classroom.dice)
         self.students = students.of_class(connection, classroom.id)
-        commonest = Counter(stored.dice for stored in self.counted).most_common(1)
-        self.dice = classroom.dice or (commonest[0][0] if commonest else None)
-        self.pool = [stored for stored in self.counted if stored.dice == self.dice]
+        self.parts = tuple(map(str, class_parts(classroom.game, classroom.dice))) or self._commonest()
+        self.pools = {part: [each for each in self.counted if self.part_of(each) == part] for part in self.parts}
+        self.dice = self.parts[0] if self.parts else None
+        self.pool = self.pools[self.dice] if self.dice else []
+        self._summaries = {stored.id: self._summary(stored) for stored in self.counted}
 
-    def runs(self, student: Student) -> list[StoredSession]:
-        return self.of_team(_team(student.partner_group, student.id))
+    def _commonest(self) -> tuple[str, ...]:
+        """For a class that has set nothing: its commonest trial, with the other parts of the lab that it is in."""
+        for dice, _ in Counter(map(self.part_of, self.counted)).most_common(1):
+            game = next((each.game for each in self.counted if each.game and self.part_of(each) == dice), None)
+            return tuple(map(str, class_parts(game, dice)))
+        return ()
 
-    def n(self, student: Student) -> int:
-        """A class that has not set its dice takes any."""
-        return sum(stored.n for stored in self.runs(student) if self.classroom.dice in (None, stored.dice))
+    def part_of(self, stored: StoredSession) -> str:
+        if not self.classroom.dice:
+            return super().part_of(stored)
+        return part_for(self.classroom.game, self.classroom.dice, stored.dice, stored.ordered) or stored.dice
+
+    def _summary(self, stored: StoredSession) -> tuple[int, bool]:
+        """Worked out at once, since the connection may be gone by the time that it is asked for."""
+        part = self.part_of(stored)
+        if part == stored.dice and Dice.parse(part).shape != "decay":
+            return stored.n, False
+        return self._comparer.trials(stored, Dice.parse(part))
+
+    def trials(self, stored: StoredSession) -> int:
+        """Of a session that counts. Single rolls count as the races, waits or bets that they finish."""
+        return self._summaries[stored.id][0]
+
+    def runs(self, student: Student, part: str | None = None) -> list[StoredSession]:
+        """Of one part, or of any dice."""
+        theirs = self.of_team(_team(student.partner_group, student.id))
+        return [stored for stored in theirs if part in (None, self.part_of(stored))]
+
+    def n(self, student: Student, part: str | None = None) -> int:
+        """A student's trials of one part, or of all. A class that has not set its dice takes any."""
+        takes_any = not self.classroom.dice
+        return sum(
+            self.trials(each) for each in self.runs(student, part) if takes_any or self.part_of(each) in self.parts
+        )
+
+    def is_done(self, student: Student, part: str | None = None) -> bool:
+        """With one part, or with every part. A run with no dice left is over, however short."""
+        if part is None and self.classroom.dice:
+            return all(self.is_done(student, each) for each in self.parts)
+        is_over = any(self._summaries[stored.id][1] for stored in self.runs(student, part))
+        return is_over or self.n(student, part) >= (self.classroom.planned_rolls or 1)
 
     def partners(self, student: Student) -> list[Student]:
         group = student.partner_group
@@ -137,9 +189,9 @@ def _claim_to_count(stored: StoredSession) -> tuple[object, ...]:
 class _Judge:
     """Takes sessions from the best claim down, and sets each beside those that count so far."""
 
-    def __init__(self, connection: Connection, memo: Memo | None) -> None:
+    def __init__(self, connection: Connection, comparer: Comparer) -> None:
         self._connection = connection
-        self._comparer = Comparer(connection, memo)
+        self._comparer = comparer
         self._counting: dict[tuple[object, str], list[StoredSession]] = defaultdict(list)
         self._indexed: dict[object, int] = defaultdict(int)
         self._by_mark: dict[object, list[StoredSession]] = defaultdict(list)

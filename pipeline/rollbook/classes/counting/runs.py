@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from rollbook.classes.counting.count import ClassCount, Count, team_of, with_teams
+from rollbook.dice import Dice
 from rollbook.rolls import Rolls, RollSession
 from rollbook.store import sessions
 from rollbook.store.sessions import StoredSession
@@ -16,8 +17,7 @@ from rollbook.store.students import Student
 def of_class(connection: Connection, count: ClassCount) -> list[RollSession]:
     """Each run that counts. A partner who handed in a copy of one is listed too, outside the pool."""
     loaded = {stored.id: _load(connection, count, stored) for stored in count.counted}
-    if count.pool:
-        pooled = {stored.id for stored in count.pool}
+    if pooled := {stored.id for pool in count.pools.values() for stored in pool}:
         loaded = {key: run if key in pooled else replace(run, not_pooled="other dice") for key, run in loaded.items()}
     has_it = {(stored.id, stored.student_id) for stored in count.counted}
     for stored in count.sessions:
@@ -25,7 +25,8 @@ def of_class(connection: Connection, count: ClassCount) -> list[RollSession]:
         if kept and stored.student_id and (kept.id, stored.student_id) not in has_it:
             has_it.add((kept.id, stored.student_id))
             copy = sessions.load(connection, stored)
-            loaded[stored.id] = replace(copy, rolls=loaded[kept.id].rolls, not_pooled="repeat")
+            same = {name: getattr(loaded[kept.id], name) for name in ("rolls", "recorded", "unfinished")}
+            loaded[stored.id] = replace(copy, **same, not_pooled="repeat")
     return [loaded[key] for key in sorted(loaded)]
 
 
@@ -38,7 +39,7 @@ def named(connection: Connection, wanted: Sequence[StoredSession]) -> list[RollS
 
 
 def by_student(connection: Connection, count: ClassCount, loaded: Sequence[RollSession]) -> Iterator[RollSession]:
-    """What `of_class` loaded, as one session for each student, in their own name. Then those that are nobody's."""
+    """What `of_class` loaded, as a session for each student and part, in their own name. Then the nameless."""
     runs, pooled = {run.id: run for run in loaded}, set()
     for student in count.students:
         for session in of_student(connection, count, student, runs):
@@ -50,33 +51,34 @@ def by_student(connection: Connection, count: ClassCount, loaded: Sequence[RollS
 def of_student(
     connection: Connection, count: ClassCount, student: Student, loaded: dict[int | None, RollSession] | None = None
 ) -> Iterator[RollSession]:
-    """A student's runs as one session: of the class's dice or, if they have none of those, of each set of dice."""
-    by_dice = defaultdict(list)
+    """A student's runs as one session for each of the class's parts or, if they have none of those, each trial."""
+    by_part = defaultdict(list)
     for stored in count.runs(student):
-        by_dice[stored.dice].append((loaded or {}).get(stored.id) or _load(connection, count, stored))
-    for dice in [count.classroom.dice] if count.classroom.dice in by_dice else by_dice:
-        runs = [run if run.student_id == student.id else _as_partners(run, student) for run in by_dice[str(dice)]]
+        by_part[count.part_of(stored)].append((loaded or {}).get(stored.id) or _load(connection, count, stored))
+    in_class = [part for part in count.parts if part in by_part] if count.classroom.dice else []
+    for part in in_class or by_part:
+        runs = [run if run.student_id == student.id else _as_partners(run, student) for run in by_part[part]]
         session = runs[0] if len(runs) == 1 else _joined(runs)
-        yield replace(
-            session, predictions=_predictions(connection, count, student.id, str(dice)) or session.predictions
-        )
+        yield replace(session, predictions=_predictions(connection, count, student.id, part) or session.predictions)
 
 
 def _load(connection: Connection, count: Count, stored: StoredSession) -> RollSession:
     """A student who predicts and then uploads has the prediction in one session, and the rolls in another."""
-    run = sessions.load(connection, stored)
+    run, part = sessions.load(connection, stored), count.part_of(stored)
+    if part != stored.dice:
+        trials, unfinished = run.rolls.as_trials(Dice.parse(part))
+        game = count.classroom.game if isinstance(count, ClassCount) and count.classroom.dice else run.game
+        run = replace(run, rolls=trials, recorded=run.rolls, unfinished=unfinished, game=game)
     if run.predictions or not stored.student_id or len(count.handed_in_by(stored.student_id)) == 1:
         return run
-    is_first = stored == next((each for each in count.of_team(team_of(stored)) if each.dice == stored.dice), None)
-    return (
-        replace(run, predictions=_predictions(connection, count, stored.student_id, stored.dice)) if is_first else run
-    )
+    is_first = stored == next((each for each in count.of_team(team_of(stored)) if count.part_of(each) == part), None)
+    return replace(run, predictions=_predictions(connection, count, stored.student_id, part)) if is_first else run
 
 
-def _predictions(connection: Connection, count: Count, student_id: int, dice: str) -> tuple[str, ...]:
+def _predictions(connection: Connection, count: Count, student_id: int, part: str) -> tuple[str, ...]:
     """What the student predicted before any of their rolls that count."""
     for stored in count.handed_in_by(student_id):
-        if stored.dice == dice:
+        if count.part_of(stored) == part:
             claims = sessions.claims(connection, stored.id)
             if claims or (stored.n and stored.id not in count.repeats):
                 return claims
@@ -91,7 +93,7 @@ def _as_partners(run: RollSession, student: Student) -> RollSession:
 
 
 def _joined(runs: Sequence[RollSession]) -> RollSession:
-    first = runs[0]
+    first, recorded = runs[0], [run.recorded for run in runs if run.recorded]
 
     def shared(label: str) -> object:
         return getattr(first, label) if all(getattr(run, label) == getattr(first, label) for run in runs) else None
@@ -109,5 +111,7 @@ def _joined(runs: Sequence[RollSession]) -> RollSession:
         skipped=sum(run.skipped for run in runs),
         corrections=sum(run.corrections for run in runs),
         warnings=tuple(warning for run in runs for warning in run.warnings),
+        recorded=Rolls.joined(recorded) if len(recorded) == len(runs) else None,
+        unfinished=sum(run.unfinished for run in runs),
         runs=tuple(runs),
     )
