@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from rollbook.errors import UsageError
 
@@ -32,6 +32,19 @@ class Listed(Protocol):
     def name(self) -> str: ...
     @property
     def school_id(self) -> str | None: ...
+
+
+Named = TypeVar("Named", bound=Listed)
+
+
+def in_order(students: Iterable[Named]) -> list[Named]:
+    return sorted(students, key=lambda student: sort_key(student.name))
+
+
+def sort_key(name: str) -> tuple[tuple[str, ...], str]:
+    """As people expect: É beside E, de Vries beside Dean, and Table 2 before Table 10."""
+    padded = re.sub("[0-9]+", lambda digits: digits[0].zfill(12), name.replace(",", " "))
+    return words(padded), name
 
 
 def told_apart(student: Listed, classmates: Iterable[Listed]) -> str:

@@ -10,11 +10,11 @@ from rollbook.classes import lookup, names
 from rollbook.classes.counting.count import ClassCount
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
-from rollbook.errors import UsageError
+from rollbook.errors import StorageError, UsageError
 from rollbook.rolls import RollSession
+from rollbook.store import dated_copies, students
 from rollbook.store import erase as eraser
 from rollbook.store import sessions as session_store
-from rollbook.store import students
 from rollbook.store.live import tokens
 from rollbook.store.students import Student
 
@@ -54,6 +54,7 @@ def erase(context: Context, classroom: str | None, student: str | None, *, finis
         if not finish:
             raise UsageError("Say whom to erase, with --class, --student or both.")
         eraser.rewrite_files(context.database)
+        _remove_backups(context)
         return
     notes: list[str] = []
     with eraser.erasing(context.database) as connection:
@@ -73,8 +74,21 @@ def erase(context: Context, classroom: str | None, student: str | None, *, finis
         eraser.blot_out(
             connection, lambda text, owner: text if owner and pattern.search(owner) else pattern.sub(ERASED, text)
         )
+    _remove_backups(context)
     for note in notes:
         context.notify(note)
+
+
+def _remove_backups(context: Context) -> None:
+    """Those that the app keeps. It then makes a new one."""
+    try:
+        if context.database.path:
+            dated_copies.remove(context.database.path)
+    except OSError as error:
+        raise StorageError(
+            f"The rows are erased, but the name is still in a backup that cannot be deleted ({error.strerror}). "
+            f"Delete {error.filename} yourself."
+        ) from error
 
 
 def _leave_log_to_partners(connection: Connection, count: ClassCount, going: Student) -> list[str]:

@@ -9,6 +9,8 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+from wsgiref.types import WSGIApplication
 
 import waitress
 from waitress.channel import HTTPChannel
@@ -55,28 +57,36 @@ def serve(
         addresses = Addresses(host, listener.getsockname()[1], public_url)
         with contextlib.closing(Services(location, addresses)) as shared:
             key = access.new_teacher_key(shared.context)
-            # A burst of rolls is meant to queue, so that they share a commit.
-            logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-            server = waitress.create_server(
-                create_app(shared),
-                sockets=[listener],
-                threads=THREADS,
-                connection_limit=_connection_limit(),
-                channel_timeout=IDLE_SECONDS,
-                cleanup_interval=IDLE_SECONDS // 3,
-                asyncore_use_poll=True,
-                channel_request_lookahead=1,  # else a browser that has left goes unnoticed, and its job runs on
-                max_request_body_size=forms.LARGEST_TEACHER_UPLOAD,
-                clear_untrusted_proxy_headers=False,  # nothing reads them
-                ident="Rollbook",
-            )
-            server.channel_class = _CalmChannel
+            server = http_server(create_app(shared), listener)
             if threading.current_thread() is threading.main_thread():
                 signal.signal(signal.SIGTERM, signal.default_int_handler)
             with contextlib.suppress(KeyboardInterrupt):
                 announce(_greeting(addresses, key, shared.book.location))
                 sys.stdout.flush()
                 server.run()
+
+
+def http_server(app: WSGIApplication, listener: socket.socket, connections: dict[int, Any] | None = None) -> Any:
+    """A waitress server that is ready to `run`. It keeps its sockets in `connections`."""
+    logging.getLogger("waitress.queue").setLevel(
+        logging.ERROR
+    )  # a burst of rolls is meant to queue, and share a commit
+    server = waitress.create_server(
+        app,
+        map=connections,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=_connection_limit(),
+        channel_timeout=IDLE_SECONDS,
+        cleanup_interval=IDLE_SECONDS // 3,
+        asyncore_use_poll=True,
+        channel_request_lookahead=1,  # else a browser that has left goes unnoticed, and its job runs on
+        max_request_body_size=forms.LARGEST_TEACHER_UPLOAD,
+        clear_untrusted_proxy_headers=False,  # nothing reads them
+        ident="Rollbook",
+    )
+    server.channel_class = _CalmChannel
+    return server
 
 
 def _listen(host: str, port: int) -> socket.socket:

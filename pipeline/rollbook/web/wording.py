@@ -1,37 +1,60 @@
-"""Messages are written for the command line. A browser has controls where a terminal has flags."""
+"""Messages are written for the command line. A page has controls where a terminal has flags.
+
+A flag that has a control is named as that control. Advice that needs any other flag, or a command, is left out, so a
+new message can lose a hint here but never shows a flag.
+"""
 
 import re
 from collections.abc import Callable
 
-UNEXPECTED = "Something went wrong in Rollbook. The window that runs the server shows what."
-NO_STORAGE = "The server cannot reach its database just now. Try again in a moment."
+UNEXPECTED = "Something went wrong in Rollbook. Try again. If it happens again, Rollbook's log says why."
+NO_STORAGE = "Rollbook cannot reach its data just now. Try again in a moment."
+NOT_HERE = "That cannot be done from this page."
 
 _WHERE = "under “Read it another way”"
+_CONTROLS = {
+    "skip-bad": "Leave out bad rows",
+    "range": "Select the rolls",
+    "encoding": "Alphabet",
+    "per-point": "Per point",
+    "game": "Lab",
+    **{
+        flag: flag.capitalize() for flag in ("dice", "sheet", "layout", "order", "lab", "student", "players", "penalty")
+    },
+}
 _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
-    "`rollbook restore \\d+` brings it back": "Restore it first",
-    r"[Aa]dd --game \"\" to drop the game": "Choose “No game” to use other dice",
-    r"(?:(?<=\. )|^)[^.`]*`rollbook [^`]*`[^.]*\.": "",  # a sentence that sends the reader to a command
-    r"(?<=[Pp]ass )--skip-bad(?: to leave [^.]*out)?": "“Leave out bad rows”",
+    r"`rollbook restore \d+` brings it back": "Restore it first",
+    r"[Aa]dd --(?:game|lab) \"\" to drop (?:it|the \w+)": "Choose “Change the lab” to use other dice",
     r"Pass the --db that made it, and check": "Check",
-    r"with --range(?:, --layout and --dice)?": "with “Select the rolls”",
-    r"(?:name|pass) its encoding, as in --encoding (\w+)": rf"give its “Encoding”, such as \1, {_WHERE}",
+    r", or (?:choose|name) another(?: \w+)? with --(?:db|out)": "",
+    r"run: rollbook erase --finish": "choose “Finish erasing”, under “Your data”.",
+    r"This file does not say its encoding, so it was read as Windows-1252": "This was read as Western European text",
+    r"(?:name|pass) its encoding, as in --encoding \w+": f"choose its “Alphabet”, {_WHERE}",
+    r"(?<=[Pp]ass )--skip-bad to leave [^.]*out": "--skip-bad",
+    r"with --range(?:,? (?:and )?--\w+)*": "with --range",
     r"\b([Pp])ass --sheet with one of": rf"\1ut one of these in “Sheet”, {_WHERE}",
-    r"\b([Pp])ass --(sheet|dice|layout|order) (?!with\b|to\b|or\b|and\b)([\w+]+)": lambda found: (
-        f"{found[1]}ut {found[3]} in “{found[2].capitalize()}”, {_WHERE},"
+    r"\b([Pp])ass --(sheet|dice|layout|order) (?!with\b|to\b|or\b|and\b)([\w+:]+)": lambda found: (
+        f"{found[1]}ut {found[3]} in “{_CONTROLS[found[2]]}”, {_WHERE},"
     ),
-    r"(?<=as in )--[a-z-]+ ": "",
-    r"\b[Pp]ass(?= --| “)": lambda found: "Choose" if found[0][0] == "P" else "choose",
-    r"--skip-bad": "“Leave out bad rows”",
-    # What stands in quotation marks is the user's own text.
-    r'"[^"\n]*"|(?<![\w-])--([a-z][a-z-]+)': lambda found: (
-        f"“{found[1].replace('-', ' ').capitalize()}”" if found[1] else found[0]
-    ),
+    r"(?:(?<=as in )|(?<=such as ))--[a-z-]+ |(?<=laid out as )--layout ": "",
+    r"\b[Pp]ass(?= --)": lambda found: "Choose" if found[0][0] == "P" else "choose",
     r"”,([.,])": r"”\1",
 }
+# What stands in quotation marks is the user's own text, and so is a file's name.
+_TOKEN = re.compile(r'"[^"\n]*"|(?P<command>`rollbook )|(?<![^\s(])--(?P<flag>[a-z][a-z-]*)(?![\w-]|\.\w)')
+_SENTENCE = re.compile(r'(?:"[^"\n]*"|[^\n])+?(?:[.?](?: +|$)|$)', re.MULTILINE)
 
 
 def for_browser(message: object) -> str:
     text = str(message)
     for pattern, replacement in _PHRASES.items():
         text = re.sub(pattern, replacement, text)
-    return text.strip()
+    return _SENTENCE.sub(_with_controls, text).strip() or (text and NOT_HERE)
+
+
+def _with_controls(sentence: re.Match[str]) -> str:
+    if any(
+        each["command"] or (each["flag"] and each["flag"] not in _CONTROLS) for each in _TOKEN.finditer(sentence[0])
+    ):
+        return ""
+    return _TOKEN.sub(lambda each: f"“{_CONTROLS[each['flag']]}”" if each["flag"] else each[0], sentence[0])

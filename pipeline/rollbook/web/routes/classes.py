@@ -57,6 +57,7 @@ def edit(code: str) -> dict[str, str]:
     name = class_name(code)
     with _settings() as settings:
         services().book.edit_class(name, new_name=forms.text("name") or None, **settings)
+    services().boards.forget()
     return {}
 
 
@@ -72,18 +73,8 @@ def switch(code: str) -> dict[str, str]:
 def erase(code: str) -> dict[str, str]:
     confirm_erasing(name := class_name(code))
     services().book.erase(classroom=name)
+    services().boards.forget()
     return {"go": url_for("teacher.home.page")}
-
-
-@routes.get("/<code>/board")
-def board(code: str) -> str:
-    classroom = lesson.show_code(services().context, code)
-    return render_template("teacher/board.html", classroom=classroom, invitation=invitation(code))
-
-
-@routes.get("/<code>/summary")
-def summary(code: str) -> dict[str, Any]:
-    return services().boards.summary(code, with_names="names" in request.args)
 
 
 def _class_facts(classroom: lesson.Classroom) -> dict[str, object]:

@@ -29,6 +29,17 @@ def page() -> str:
     return render_template("teacher/home.html", classes=book.list_classes(), sessions=alone, removed=removed)
 
 
+@routes.get("/data")
+def data() -> str:
+    return render_template("teacher/data.html")
+
+
+@routes.post("/finish-erasing")
+def finish_erasing() -> dict[str, str]:
+    services().book.erase(finish=True)
+    return {"message": "No erased name is left in Rollbook's files."}
+
+
 @routes.post("/doubtful-die")
 def doubtful_die() -> dict[str, str]:
     context, n = services().context, forms.number("n")

@@ -24,6 +24,7 @@ async function submit(form, holder, body) {
   }
   const answer = await change(form.action, body);
   if (!answer) return;
+  if (answer.page) return void (document.body.innerHTML = answer.page);
   if (answer.html) return void (holder.innerHTML = answer.html); // escaped by the server's templates
   if (answer.message) return showOutcome(holder, answer);
   if (answer.go) location.assign(answer.go);
@@ -60,6 +61,7 @@ function partnersButton(form, { names, ids }) {
 }
 
 handleForms(document);
+each("[data-at-once]", (form) => form.addEventListener("change", () => form.dispatchEvent(new Event("submit", { cancelable: true }))));
 
 const switching = { begun: 0, ended: 0 };
 
@@ -104,7 +106,7 @@ each("[data-refresh]", async (holder) => {
     const { ended } = switching;
     const html = document.hidden ? null : await ask(holder.dataset.refresh, { asText: true }).catch(() => null);
     if (html && html !== shown) replaceKeepingPlace(holder, (shown = html));
-    if (html && switching.begun === ended) showSwitches(holder); // or else the answer may be older than the teacher's click
+    if (html && switching.begun === ended && holder.querySelector("[data-switched-on]")) showSwitches(holder); // or else the answer may be older than the teacher's click
   }
 });
 
