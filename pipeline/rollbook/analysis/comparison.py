@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rollbook.analysis.methods.binomial import ALPHA, holm
 from rollbook.analysis.outcomes import OutcomeRow
-from rollbook.analysis.session import SessionAnalysis, name_of
+from rollbook.analysis.session import AnyAnalysis, SessionAnalysis, name_of
 
 
 @dataclass(frozen=True)
@@ -13,14 +13,14 @@ class ComparedDie:
     name: str  # the student's, or else the session's
     dice: str
     n: int
-    mean: float
-    chi_square: float  # of the totals
-    p_fit: float  # the p-value of that χ² alone
+    mean: float | None  # None for names, or a decay
+    chi_square: float | None  # of the totals; None for a decay
+    p_fit: float | None  # the p-value of that χ² alone
     p_value: float  # its own fairness verdict's
     p_is_bound: bool
     p_holm: float  # adjusted for the number of dice
     unusual: bool  # after adjustment
-    furthest: OutcomeRow  # the total with the largest residual, which is no discovery in itself
+    furthest: OutcomeRow  # the total with the largest residual, which is no discovery in itself; a decay's dice removed
     bias_ruled_out: float
 
 
@@ -32,24 +32,28 @@ class Comparison:
     expected_by_chance: float  # at most this many fair dice, on average, look unusual before adjustment
 
 
-def compare(sessions: Sequence[SessionAnalysis]) -> Comparison:
-    adjusted = holm([each.fairness.p_value for each in sessions]).tolist()
-    rows = tuple(
-        ComparedDie(
-            name=name_of(each.session),
-            dice=str(each.dice),
-            n=each.n,
-            mean=each.mean,
-            chi_square=each.fit.chi_square,
-            p_fit=each.fit.p_value,
-            p_value=each.fairness.p_value,
-            p_is_bound=each.fairness.p_is_bound,
-            p_holm=p_holm,
-            unusual=p_holm <= ALPHA,
-            furthest=each.furthest,
-            bias_ruled_out=each.fairness.bias_ruled_out,
-        )
-        for each, p_holm in zip(sessions, adjusted, strict=True)
+def compare(sessions: Sequence[AnyAnalysis]) -> Comparison:
+    rows = tuple(map(_compared, sessions, holm([each.p_value for each in sessions]).tolist()))
+    return Comparison(rows, sum(row.unusual for row in rows), sum(each.unusual for each in sessions), ALPHA * len(rows))
+
+
+def _compared(each: AnyAnalysis, p_holm: float) -> ComparedDie:
+    if isinstance(each, SessionAnalysis):
+        mean, fit, furthest, bias = each.mean, each.fit, each.furthest, each.fairness.bias_ruled_out
+    else:
+        mean, fit, furthest = None, None, each.removed
+        bias = max(abs(end - float(furthest.probability)) for end in furthest.interval)
+    return ComparedDie(
+        name=name_of(each.session),
+        dice=str(each.dice),
+        n=each.n,
+        mean=mean,
+        chi_square=fit.chi_square if fit else None,
+        p_fit=fit.p_value if fit else None,
+        p_value=each.p_value,
+        p_is_bound=each.p_is_bound,
+        p_holm=p_holm,
+        unusual=p_holm <= ALPHA,
+        furthest=furthest,
+        bias_ruled_out=bias,
     )
-    alone = sum(each.fairness.unusual for each in sessions)
-    return Comparison(rows, sum(row.unusual for row in rows), alone, ALPHA * len(rows))

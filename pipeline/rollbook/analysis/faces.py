@@ -14,6 +14,7 @@ from rollbook.analysis.outcomes import OutcomeRow, value_rows
 from rollbook.dice import Dice
 from rollbook.dice.die import Die
 from rollbook.distribution import Distribution
+from rollbook.words import capital
 
 MOST_PAIRED_SIDES = 20
 CONVINCING_RUN = 12  # unequal pairs, all one way round: fair dice do that once in 2,000 times
@@ -46,16 +47,17 @@ def die_distribution(sides: Sequence[int]) -> Distribution:
     return Distribution.of(Counter(sides))
 
 
-def face_table(sides: tuple[int, ...], faces: Faces) -> FaceTable:
+def face_table(die: Die, faces: Faces) -> FaceTable:
     """`faces` has a column for each die of this kind."""
     values, times = np.unique(faces, return_counts=True)
-    counts, distribution = dict(zip(values.tolist(), times.tolist(), strict=True)), die_distribution(sides)
-    return FaceTable(str(Die(sides)), faces.shape[1], value_rows(distribution, counts), fit_of(distribution, counts))
+    counts, distribution = dict(zip(values.tolist(), times.tolist(), strict=True)), die_distribution(die.faces)
+    rows = value_rows(distribution, counts, die.name, lambda face: capital(die.name(face)))
+    return FaceTable(str(die), faces.shape[1], rows, fit_of(distribution, counts))
 
 
 def face_tables(dice: Dice, faces: Faces) -> tuple[FaceTable, ...]:
     return tuple(
-        face_table(kind, faces[:, [sides == kind for sides in dice.faces]]) for kind in dict.fromkeys(dice.faces)
+        face_table(kind, faces[:, [die == kind for die in dice.thrown]]) for kind in dict.fromkeys(dice.thrown)
     )
 
 

@@ -12,10 +12,12 @@ from rollbook.analysis.fit import Fit
 from rollbook.analysis.independence import dependences
 from rollbook.analysis.methods.binomial import ALPHA, clopper_pearson, holm
 from rollbook.analysis.methods.loaded import FEWEST_FACES, fit_or_face_p_value
-from rollbook.analysis.methods.mean import mean_p_value
+from rollbook.analysis.methods.mean import mean_p_value, mean_wait_p_value
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.power import Detection, detections
-from rollbook.rolls import Rolls
+from rollbook.dice.repeats import Wait
+from rollbook.rolls import Rolls, RollSession
+from rollbook.words import capital
 
 COMMON_OUTCOME = Fraction(1, 8)  # for anything rarer, the slightest bias takes too many rolls to be worth quoting
 
@@ -57,12 +59,11 @@ class Fairness:
 
 
 def fairness_of(
-    rolls: Rolls, totals: Sequence[OutcomeRow], fit: Fit, faces: Sequence[FaceTable], *, distinct_dice: bool
+    session: RollSession, totals: Sequence[OutcomeRow], fit: Fit, faces: Sequence[FaceTable], *, distinct_dice: bool
 ) -> Fairness:
-    checks = [_fit_check("totals", "Totals", fit, totals if rolls.dice.count == 1 else ())]
-    if fit.tails and rolls.dice.count > 1:
-        p_value, is_bound = mean_p_value(rolls.dice.distribution, rolls.counts)
-        checks.append(Check("mean", "Mean total", mean_total(rolls.counts), p_value, p_value, is_bound))
+    rolls, dice = session.rolls, session.dice
+    label = "Totals" if dice.shape == "throw" and dice.is_whole else capital(dice.words)
+    checks = [_fit_check("totals", label, fit, totals if dice.count == 1 else ()), *_mean_checks(session, fit)]
     checks += [_fit_check("faces", f"Faces of the {table.die}", table.fit, table.rows) for table in faces]
     tables: dict[str | None, Sequence[OutcomeRow]] = {table.die: table.rows for table in faces} or {None: totals}
     bias = max(_bias_ruled_out(rows, sum(map(len, tables.values()))) for rows in tables.values())
@@ -72,7 +73,7 @@ def fairness_of(
     checks = [replace(check, p_holm=p_holm) for check, p_holm in zip(checks, adjusted, strict=True)]
     strongest = min(checks, key=lambda check: check.p_value)
     unusual = strongest.p_holm <= ALPHA
-    watched = die_distribution(rolls.dice.faces[0]) if faces else rolls.dice.distribution
+    watched = die_distribution(rolls.dice.faces[0]) if faces else dice.tested_at(rolls.n)
     quoted = detections(watched, rolls.n, faces[0].dice_count if faces else 1, len(checks))
     return Fairness(
         checks=tuple(checks),
@@ -87,8 +88,28 @@ def fairness_of(
     )
 
 
-def mean_total(counts: Mapping[int, int]) -> float:
-    return sum(total * count for total, count in counts.items()) / sum(counts.values())
+def mean_outcome(rolls: Rolls) -> float:
+    """In the units shown."""
+    return sum(total * count for total, count in rolls.counts.items()) / (rolls.n * rolls.dice.divisor)
+
+
+def _mean_checks(session: RollSession, fit: Fit) -> list[Check]:
+    """Where outcomes are thinly spread, their mean shows a bias that their fit misses."""
+    rolls, dice = session.rolls, session.dice
+    if isinstance(dice, Wait):
+        made = sum(wait * count for wait, count in rolls.counts.items())
+        label, (p_value, is_bound) = (
+            "Mean wait",
+            mean_wait_p_value(rolls.n, made, session.unfinished, float(dice.chance)),
+        )
+    elif fit.tails and dice.count > 1:
+        label, (p_value, is_bound) = (
+            "Mean total" if dice.is_whole else "Overall mean",
+            mean_p_value(dice.distribution, rolls.counts),
+        )
+    else:
+        return []
+    return [Check("mean", label, mean_outcome(rolls), p_value, p_value, is_bound)]
 
 
 def _fit_check(kind: CheckKind, label: str, fit: Fit, faces: Sequence[OutcomeRow]) -> Check:
@@ -104,9 +125,9 @@ def _distinct_checks(rolls: Rolls, tables: dict[str | None, Sequence[OutcomeRow]
     """Adds each die's own rows to `tables`. A die that is the only one of its kind has been tested already."""
     faces, checks = rolls.all_faces, []
     assert faces is not None
-    for index, sides in enumerate(rolls.dice.faces):
-        if rolls.dice.faces.count(sides) > 1:
-            table = face_table(sides, faces[:, [index]])
+    for index, die in enumerate(rolls.dice.thrown):
+        if rolls.dice.thrown.count(die) > 1:
+            table = face_table(die, faces[:, [index]])
             tables[f"die {index + 1}"] = table.rows
             checks.append(_fit_check("die", f"Die {index + 1}", table.fit, table.rows))
     for pair in dependences(faces):

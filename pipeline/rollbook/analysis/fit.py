@@ -21,11 +21,14 @@ from rollbook.analysis.methods.chance import (
     lowest_terms,
     simulated_chi_square,
 )
-from rollbook.analysis.outcomes import OutcomeRow
+from rollbook.analysis.outcomes import OutcomeRow, span
+from rollbook.dice import Dice
 from rollbook.distribution import Distribution
+from rollbook.labs.lab import Group
 
 MOST_UNPOOLED = 20  # outcomes
 LEAST_IN_TAIL = 5  # expected rolls
+OUTSIDERS_SHARE = 10  # with few races, the pooled horses need win only one in so many
 LOOSEST_BOUND = 1e-4
 LUCK_BARS = 30
 
@@ -49,6 +52,7 @@ class Fit:
     w_fair: float  # what fair dice give on average (root mean square)
     total_variation: float  # the share of rolls that would have to move to match theory
     total_variation_fair: float
+    outsiders: tuple[int, ...] = ()  # horses that were counted as one
 
     @property
     def unusual(self) -> bool:
@@ -72,6 +76,45 @@ def fit_of(distribution: Distribution, counts: Mapping[int, int]) -> Fit:
     if len(cuts) - 1 == len(seen):
         return fit
     return replace(fit, tails=(distribution.totals[cuts[1] - 1], distribution.totals[cuts[-2]]))
+
+
+def fit_trials(dice: Dice, counts: Mapping[int, int]) -> Fit:
+    n = sum(counts.values())
+    if dice.shape != "race":
+        return fit_of(dice.distribution, counts)
+    cells = cells_of(dice, n)
+    seen = [sum(counts.get(total, 0) for total in cell.totals) for cell in cells]
+    return replace(fit_cells(cell_weights(dice, n), seen), outsiders=_outsiders(dice.distribution, n))
+
+
+@lru_cache(maxsize=256)
+def cells_of(dice: Dice, n: int) -> tuple[Group, ...]:
+    """The cells in which `n` trials are tested. They depend on `n` and theory alone."""
+    totals = dice.distribution.totals
+    if dice.shape != "race":
+        return tuple(span(totals[start:stop], dice) for start, stop in pairwise(cell_cuts(dice.distribution, n)))
+    outsiders = _outsiders(dice.distribution, n)
+    alone = tuple(span([total], dice) for total in totals if total not in outsiders)
+    return (*alone, Group("others", "The others", outsiders)) if outsiders else alone
+
+
+def cell_weights(subject: Dice | Distribution, n: int) -> list[int]:
+    if isinstance(subject, Distribution):
+        return in_cells(subject.weights, cell_cuts(subject, n))
+    if subject.shape != "race":
+        return cell_weights(subject.tested_at(n).distribution, n)
+    return [sum(subject.distribution.ways[total] for total in cell.totals) for cell in cells_of(subject, n)]
+
+
+def _outsiders(distribution: Distribution, n: int) -> tuple[int, ...]:
+    """The least likely winners, until together they expect enough wins. Horses with equal chances stay together."""
+    pooled: tuple[int, ...] = ()
+    for level in sorted(set(distribution.weights))[:-1]:
+        pooled = tuple(total for total, ways in distribution.ways.items() if ways <= level)
+        chance = distribution.probability(*pooled)
+        if n * chance >= LEAST_IN_TAIL or chance * OUTSIDERS_SHARE >= 1:
+            break
+    return pooled if len(pooled) > 1 else ()
 
 
 def fit_rows(rows: Sequence[OutcomeRow]) -> Fit:
@@ -137,8 +180,8 @@ def fair_total_variation(n: int, chances: Floats) -> float:
 
 
 @lru_cache(maxsize=256)
-def luck_of(distribution: Distribution, n: int) -> Luck:
-    null = chi_square_null(lowest_terms(in_cells(distribution.weights, cell_cuts(distribution, n))), n)
+def luck_of(subject: Dice | Distribution, n: int) -> Luck:
+    null = chi_square_null(lowest_terms(cell_weights(subject, n)), n)
     edges = _bar_edges(null)
     shares, _ = np.histogram(null.values + 1e-7, edges, weights=null.chances)  # nudged off the edges
     return Luck(tuple(edges.tolist()), tuple(shares.tolist()), max(0.0, 1 - float(shares.sum())))

@@ -1,6 +1,6 @@
 """One outcome at a time: its count beside its chance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rollbook.analysis.methods import binomial
+from rollbook.dice import Dice
 from rollbook.distribution import Distribution
 from rollbook.labs.lab import Group
 
@@ -26,8 +27,8 @@ class Interval(NamedTuple):
 class OutcomeRow:
     """A total, a group of totals or a face, seen `count` times in `n`. Intervals are 95% and unadjusted."""
 
-    name: str  # "7" or "lose"
-    label: str  # "7" or "Craps"
+    name: str  # the key: "7", "3.4", "red" or "lose"
+    label: str  # "7", "3.4", "Red" or "Craps"
     values: tuple[int, ...]  # the totals or faces that it covers
     ways: int
     denominator: int  # ways / denominator is the chance, unreduced
@@ -101,10 +102,14 @@ def outcome_rows(outcomes: Sequence[Outcome], denominator: int, n: int) -> tuple
     )
 
 
-def value_rows(distribution: Distribution, counts: Mapping[int, int]) -> tuple[OutcomeRow, ...]:
+def value_rows(
+    distribution: Distribution,
+    counts: Mapping[int, int],
+    key: Callable[[int], str] = str,
+    label: Callable[[int], str] = str,
+) -> tuple[OutcomeRow, ...]:
     """A row for each possible total or face."""
-    groups = [Group(str(value), str(value), (value,)) for value in distribution.totals]
-    return group_rows(distribution, counts, groups)
+    return group_rows(distribution, counts, [Group(key(each), label(each), (each,)) for each in distribution.totals])
 
 
 def group_rows(
@@ -123,15 +128,20 @@ def group_rows(
     return outcome_rows(outcomes, distribution.denominator, sum(counts.values()))
 
 
-def span(values: Sequence[int]) -> Group:
-    """Neighbouring values as one group: `3 to 8`."""
-    label = str(values[0]) if len(values) == 1 else f"{values[0]} to {values[-1]}"
+def span(values: Sequence[int], dice: Dice | None = None) -> Group:
+    """Neighbouring values as one group: `3 to 8`. With `dice`, they are shown as its outcomes."""
+    shown = dice.label if dice else str
+    if len(values) == 1:
+        return Group(dice.key(values[0]) if dice else shown(values[0]), shown(values[0]), tuple(values))
+    end = "or more" if dice and values[-1] == dice.open_total else f"to {shown(values[-1])}"
+    label = f"{shown(values[0])} {end}"
     return Group(label, label, tuple(values))
 
 
 @lru_cache(maxsize=32)
-def bins_of(distribution: Distribution) -> tuple[Group, ...]:
+def bins_of(subject: Dice | Distribution) -> tuple[Group, ...]:
     """At most `MOST_BINS` runs of totals, for a chart. Tails too thin to see join the end runs."""
+    dice, distribution = (subject, subject.distribution) if isinstance(subject, Dice) else (None, subject)
     totals = distribution.totals
     first, last = 0, len(totals)
     if len(totals) > MOST_BINS and not distribution.is_uniform:
@@ -140,7 +150,7 @@ def bins_of(distribution: Distribution) -> tuple[Group, ...]:
         last += 1
     width = ceil((last - first) / MOST_BINS)
     cuts = [0, *range(first + width, last, width), len(totals)]
-    return tuple(span(totals[start:stop]) for start, stop in pairwise(cuts))
+    return tuple(span(totals[start:stop], dice) for start, stop in pairwise(cuts))
 
 
 @lru_cache(maxsize=256)

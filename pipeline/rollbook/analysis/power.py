@@ -8,11 +8,12 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
-from rollbook.analysis.fit import cell_cuts
+from rollbook.analysis.fit import cell_weights
 from rollbook.analysis.methods.binomial import ALPHA, at_most
+from rollbook.analysis.methods.telling import WANTED_POWER
+from rollbook.dice import Dice
 from rollbook.distribution import Distribution
 
-WANTED_POWER = 0.8
 FACTORS = (Fraction(6, 5), Fraction(3, 2), Fraction(2))  # the biases quoted, as multiples of the fair chance
 MOST_STEPS = 300  # in the sum over the biased outcome's count
 
@@ -29,34 +30,37 @@ class Detection:
     power: float  # the chance that the rolls already made would have caught it
 
 
-def detections(distribution: Distribution, n: int, per_roll: int, tests: int) -> tuple[Detection, ...]:
+def detections(subject: Dice | Distribution, n: int, per_roll: int, tests: int) -> tuple[Detection, ...]:
     """For the likeliest outcome (the highest, in a tie), when each roll shows `per_roll` of them.
 
     The fit is held to its share of the error rate among `tests` tests, and the others' help is not counted.
     """
-    outcome = max(distribution.totals, key=lambda total: (distribution.ways[total], total))
+    distribution, open_total = (
+        (subject.distribution, subject.open_total) if isinstance(subject, Dice) else (subject, None)
+    )
+    outcome = max(set(distribution.totals) - {open_total}, key=lambda total: (distribution.ways[total], total))
     fair, alpha = distribution.probability(outcome), ALPHA / tests
     found = []
     for biased in dict.fromkeys(min(fair * factor, (1 + fair) / 2) for factor in FACTORS):
-        rolls = -(-rolls_needed(distribution, fair, biased, alpha) // per_roll)
-        caught = power(distribution, fair, biased, n * per_roll, alpha)
+        rolls = -(-rolls_needed(subject, fair, biased, alpha) // per_roll)
+        caught = power(subject, fair, biased, n * per_roll, alpha)
         found.append(Detection(outcome, fair, biased, rolls, max(0, rolls - n), caught))
     return tuple(found)
 
 
 @lru_cache(maxsize=256)
-def rolls_needed(distribution: Distribution, fair: Fraction, biased: Fraction, alpha: float = ALPHA) -> int:
-    return _smallest(lambda n: power(distribution, fair, biased, n, alpha) >= WANTED_POWER)
+def rolls_needed(subject: Dice | Distribution, fair: Fraction, biased: Fraction, alpha: float = ALPHA) -> int:
+    return _smallest(lambda n: power(subject, fair, biased, n, alpha) >= WANTED_POWER)
 
 
 @lru_cache(maxsize=1024)
-def power(distribution: Distribution, fair: Fraction, biased: Fraction, n: int, alpha: float = ALPHA) -> float:
+def power(subject: Dice | Distribution, fair: Fraction, biased: Fraction, n: int, alpha: float = ALPHA) -> float:
     """The chance that the fit catches one outcome's bias, when the others keep their proportions.
 
     The noncentral χ² formula is 4 to 8% short on rolls, as it ignores how the bias widens that outcome's count.
     So sum over that count. Given it, χ² is the outcome's own part plus a fair χ² of the other rolls.
     """
-    cells = len(cell_cuts(distribution, n)) - 1
+    cells = len(cell_weights(subject, n))
     chance, critical = float(biased), chdtri(cells - 1, alpha)
     expected, expected_others = float(n * fair), float(n * (1 - fair))
     reach = 7 * np.sqrt(n * chance * (1 - chance)) + 7

@@ -1,19 +1,28 @@
 """Results as plain JSON values. Scripts rely on every key here."""
 
 from collections.abc import Sequence
+from decimal import Context
+from fractions import Fraction
 from typing import Any
 
 from rollbook.analysis.fairness import Fairness
 from rollbook.analysis.fit import Fit
+from rollbook.analysis.games import Replay
 from rollbook.analysis.outcomes import OutcomeRow
-from rollbook.analysis.replay.chicago import ChicagoReplay
-from rollbook.analysis.replay.games import GameReplay
 from rollbook.analysis.verdicts import Verdict
-from rollbook.labs.games.game import Game
+from rollbook.labs.lab import Lab
 
 Record = dict[str, Any]
 
 OUTCOME_COLUMNS = ("count", "expected", "proportion", "probability", "residual", "low", "high", "p_value", "p_holm")
+MOST_BITS = 14_000  # Python neither writes nor reads a whole number of more than 4,300 digits
+
+
+def exact(value: Fraction | float) -> str:
+    """A fraction in lowest terms, or a decimal where there is none or it is too long to write."""
+    if isinstance(value, Fraction) and max(abs(value.numerator), value.denominator).bit_length() > MOST_BITS:
+        return str(Context(prec=17).divide(value.numerator, value.denominator))
+    return str(value)
 
 
 def outcome(row: OutcomeRow) -> Record:
@@ -22,7 +31,7 @@ def outcome(row: OutcomeRow) -> Record:
 
 
 def fit(fit: Fit) -> Record:
-    record = _pick(fit, "chi_square", "df", "p_value", "p_textbook", "method", "p_is_bound", "w", "total_variation")
+    record = pick(fit, "chi_square", "df", "p_value", "p_textbook", "method", "p_is_bound", "w", "total_variation")
     return record | {
         "tails": list(fit.tails) if fit.tails else None,
         "simulation": dict(vars(fit.simulation)) if fit.simulation else None,
@@ -33,38 +42,33 @@ def fairness(fairness: Fairness) -> Record:
     detection = fairness.detection
     return {
         "verdict": "unusual" if fairness.unusual else "consistent",
-        **_pick(fairness, "p_value", "basis", "bias_ruled_out"),
-        "tests": [_pick(check, "kind", "label", "p_value", "p_holm") for check in fairness.checks],
-        "off": [{"die": off.die, "outcome": off.row.values[0]} | outcome(off.row) for off in fairness.off],
+        **pick(fairness, "p_value", "basis", "bias_ruled_out"),
+        "tests": [pick(check, "kind", "label", "p_value", "p_holm") for check in fairness.checks],
+        "off": [
+            {"die": off.die, "outcome": off.row.values[0], "key": off.row.name} | outcome(off.row)
+            for off in fairness.off
+        ],
         "rolls_needed": {
             "outcome": detection.outcome,
-            "chance": str(detection.biased_chance),
+            "chance": exact(detection.biased_chance),
             "rolls": detection.rolls,
         },
     }
 
 
 def verdict(verdict: Verdict) -> Record:
-    return {"claim": str(verdict.claim)} | _pick(verdict, "theory", "data", "status", "p_value")
+    return {"claim": str(verdict.claim)} | pick(verdict, "theory", "data", "status", "p_value")
 
 
-def game(
-    game: Game, groups: Sequence[OutcomeRow], group_fit: Fit | None, replayed: GameReplay | ChicagoReplay | None
-) -> Record:
+def game(lab: Lab, groups: Sequence[OutcomeRow], group_fit: Fit | None, replayed: Replay | None) -> Record:
     return {
-        "name": game.name,
+        "name": lab.name,
         "groups": {row.name: row.count for row in groups},
         "fit": fit(group_fit) if group_fit else None,
-        "replay": _replay(replayed) if replayed else None,
+        "replay": replayed
+        and pick(replayed, "games", "leftover") | {"net": str(replayed.winnings.net)} | replayed.to_dict(),
     }
 
 
-def _replay(replay: GameReplay | ChicagoReplay) -> Record:
-    record = _pick(replay, "games", "leftover") | {"net": str(replay.winnings.net)}
-    if isinstance(replay, ChicagoReplay):
-        return record | {"scores": list(replay.scores)} | _pick(replay, "players", "ties")
-    return record | _pick(replay, "won", "lost") | {"unfinished": int(replay.leftover > 0)}
-
-
-def _pick(result: object, *names: str) -> Record:
+def pick(result: object, *names: str) -> Record:
     return {name: getattr(result, name) for name in names}

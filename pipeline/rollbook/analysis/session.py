@@ -3,102 +3,83 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 from typing import TYPE_CHECKING, Any
 
 from rollbook.analysis import records
+from rollbook.analysis.base import BaseAnalysis
+from rollbook.analysis.claims import default_claim, name_of, own_claims
+from rollbook.analysis.decay import DecayAnalysis, why_no_run
 from rollbook.analysis.faces import FaceTable, PairTable, face_tables, looks_sorted, pair_table
-from rollbook.analysis.fairness import Fairness, fairness_of, mean_total
-from rollbook.analysis.fit import Fit, Luck, fit_of, fit_rows, luck_of
+from rollbook.analysis.fairness import Fairness, fairness_of, mean_outcome
+from rollbook.analysis.fit import Fit, Luck, cells_of, fit_rows, fit_trials, luck_of
 from rollbook.analysis.frames import frame
+from rollbook.analysis.games import Replay, methods_of
 from rollbook.analysis.outcomes import Outcome, OutcomeRow, bins_of, group_rows, outcome_rows, value_rows
-from rollbook.analysis.replay.chicago import ChicagoReplay, replay_chicago
-from rollbook.analysis.replay.craps import replay_craps
-from rollbook.analysis.replay.games import GameReplay, Winnings, replay_game, tally_winnings
+from rollbook.analysis.replay.games import Winnings
 from rollbook.analysis.running import Running, running_share
-from rollbook.analysis.theory import Theory, theory_of
-from rollbook.analysis.verdicts import Status, Verdict, judge_fairness, judge_outcome, likeliest_of
-from rollbook.dice import Dice
-from rollbook.errors import RollbookError, UsageError
+from rollbook.analysis.verdicts import Verdict, judge_fairness, judge_outcome, likeliest_of
+from rollbook.analysis.waits import wait_rows
+from rollbook.dice.repeats import Wait
+from rollbook.errors import RollbookError
 from rollbook.labs.catalog import lab_from_stored
 from rollbook.labs.events import DOUBLES, EVENTS, event_ways, parity_groups
-from rollbook.labs.games.chicago import Chicago
-from rollbook.labs.games.craps import Craps
-from rollbook.labs.games.game import Game
-from rollbook.labs.games.one_roll import OneRollGame
-from rollbook.labs.games.play import play
-from rollbook.labs.hypotheses import Claim, parse_claim
+from rollbook.labs.hypotheses import Claim
+from rollbook.labs.lab import Group, Lab
 from rollbook.rolls import Rolls, RollSession
+from rollbook.words import joined
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+__all__ = ["AnyAnalysis", "SessionAnalysis", "analyze_session", "analyze_trials", "lab_of", "name_of"]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SessionAnalysis:
-    """One session against theory. Each part is worked out when it is first asked for."""
-
-    session: RollSession
-    game: Game | None
-    claims: tuple[tuple[Claim, Status], ...]
-    distinct_dice: bool
-    warnings: tuple[str, ...]
+class SessionAnalysis(BaseAnalysis):
+    """A session of independent trials against theory."""
 
     @property
     def table(self) -> "DataFrame":
-        rows = ({"total": row.values[0]} | records.outcome(row) for row in self.totals)
+        rows = ({"total": self.dice.value(row.values[0])} | records.outcome(row) for row in self.totals)
         return frame(rows, ["total", *records.OUTCOME_COLUMNS])
 
-    @property
-    def group_table(self) -> "DataFrame":
-        return frame(
-            ({"group": row.name} | records.outcome(row) for row in self.groups), ["group", *records.OUTCOME_COLUMNS]
-        )
-
-    @property
-    def face_table(self) -> "DataFrame":
-        rows = (
-            {"die": kind.die, "face": row.values[0]} | records.outcome(row) for kind in self.faces for row in kind.rows
-        )
-        return frame(rows, ["die", "face", *records.OUTCOME_COLUMNS], index=2)
-
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "id": self.session.id,
-            "name": self.session.name,
-            "student": self.session.student,
-            "dice": str(self.dice),
-            "n": self.n,
-            "counts": {str(total): count for total, count in self.rolls.counts.items()},
+        lab = self.lab if self.game or self.groups else None
+        return super().to_dict() | {
+            "mean": self.mean,
+            "deviation": self.deviation,
             "totals": {row.name: records.outcome(row) for row in self.totals},
-            "fit": records.fit(self.fit),
+            "fit": records.fit(self.fit) | {"outsiders": list(map(self.dice.key, self.fit.outsiders))},
             "fairness": records.fairness(self.fairness),
-            "hypotheses": [records.verdict(verdict) for verdict in self.hypotheses],
-            "game": self.game and records.game(self.game, self.groups, self.group_fit, self.replay),
+            "game": lab and records.game(lab, self.groups, self.group_fit, self.replay),
         }
 
     @property
-    def rolls(self) -> Rolls:
-        return self.session.rolls
+    def p_value(self) -> float:
+        return self.fairness.p_value
 
     @property
-    def dice(self) -> Dice:
-        return self.session.dice
+    def p_is_bound(self) -> bool:
+        return self.fairness.p_is_bound
 
     @property
-    def n(self) -> int:
-        return self.session.n
+    def mean(self) -> float | None:
+        """In the units shown, and of the real waits. None if the outcomes are names."""
+        return None if self.dice.mean is None else mean_outcome(self.session.rolls)
 
     @property
-    def mean(self) -> float:
-        return mean_total(self.rolls.counts)
-
-    @property
-    def theory(self) -> Theory:
-        return theory_of(self.game or self.dice)
+    def deviation(self) -> float | None:
+        """The sample's standard deviation, with n − 1. None for names, or for one trial."""
+        mean, counts = self.mean, self.session.rolls.counts
+        if mean is None or self.n < 2:
+            return None
+        squares = sum(count * (total / self.dice.divisor - mean) ** 2 for total, count in counts.items())
+        return sqrt(squares / (self.n - 1))
 
     @cached_property
     def totals(self) -> tuple[OutcomeRow, ...]:
-        return value_rows(self.dice.distribution, self.rolls.counts)
+        return value_rows(self.dice.distribution, self.rolls.counts, self.dice.key, self.dice.label)
 
     def row(self, total: int) -> OutcomeRow:
         return self.totals[self.dice.distribution.totals.index(total)]
@@ -106,27 +87,41 @@ class SessionAnalysis:
     @cached_property
     def bins(self) -> tuple[OutcomeRow, ...]:
         """The totals, or runs of them where there are too many for a chart."""
-        runs = bins_of(self.dice.distribution)
-        return (
-            self.totals
-            if len(runs) == len(self.totals)
-            else group_rows(self.dice.distribution, self.rolls.counts, runs)
-        )
+        return self._in_runs(bins_of(self.dice))
+
+    @cached_property
+    def cells(self) -> tuple[OutcomeRow, ...]:
+        """The rows whose squared residuals add up to the χ² of `fit`."""
+        return self._in_runs(cells_of(self.dice, self.n))
+
+    def _in_runs(self, runs: Sequence[Group]) -> tuple[OutcomeRow, ...]:
+        is_each = len(runs) == len(self.totals)
+        return self.totals if is_each else group_rows(self.dice.distribution, self.rolls.counts, runs)
 
     @cached_property
     def groups(self) -> tuple[OutcomeRow, ...]:
         """Every roll is sorted into these as if it were a game's first."""
-        groups = self.game.groups if self.game else ()
+        groups = self.lab.groups if self.lab else ()
         return group_rows(self.dice.distribution, self.rolls.counts, groups) if groups else ()
+
+    def _singles(self, *named: str | None) -> tuple[OutcomeRow, ...]:
+        """The outcomes that can be ranked. An open last bin is many, so the waits in it are taken one by one."""
+        if not isinstance(self.dice, Wait):
+            return self.totals
+        return wait_rows(self.dice, self.session.rolls.counts, [int(name) for name in named if name])
 
     @property
     def most_frequent(self) -> tuple[OutcomeRow, ...]:
-        most = max(self.rolls.counts.values())
-        return tuple(row for row in self.totals if row.count == most)
+        rows = self._singles()
+        most = max(row.count for row in rows)
+        return tuple(row for row in rows if row.count == most)
 
     @property
     def likeliest(self) -> tuple[OutcomeRow, ...]:
-        return likeliest_of(self.totals)
+        return likeliest_of(self._closed(self.totals))
+
+    def _closed(self, rows: Sequence[OutcomeRow]) -> list[OutcomeRow]:
+        return [row for row in rows if self.dice.open_total not in row.values]
 
     @property
     def furthest(self) -> OutcomeRow:
@@ -134,7 +129,7 @@ class SessionAnalysis:
 
     @cached_property
     def fit(self) -> Fit:
-        return fit_of(self.dice.distribution, self.rolls.counts)
+        return fit_trials(self.dice, self.rolls.counts)
 
     @cached_property
     def group_fit(self) -> Fit | None:
@@ -143,17 +138,17 @@ class SessionAnalysis:
 
     @property
     def luck(self) -> Luck:
-        return luck_of(self.dice.distribution, self.n)
+        return luck_of(self.dice, self.n)
 
     @cached_property
     def watched(self) -> OutcomeRow:
         """The outcome to follow from roll to roll: the hypothesis's, or else theory's likeliest."""
         claimed = (verdict.row for verdict in self.hypotheses if verdict.row and verdict.row.values)
-        return next(claimed, None) or likeliest_of(self.groups or self.bins)[-1]
+        return next(claimed, None) or likeliest_of(self.groups or self._closed(self.bins))[-1]
 
     @cached_property
     def running(self) -> Running | None:
-        totals = self.rolls.in_order
+        totals = self.session.rolls.in_order
         return None if totals is None else running_share(totals, self.watched)
 
     @cached_property
@@ -168,12 +163,12 @@ class SessionAnalysis:
 
     @cached_property
     def fairness(self) -> Fairness:
-        return fairness_of(self.rolls, self.totals, self.fit, self.faces, distinct_dice=self.distinct_dice)
+        return fairness_of(self.session, self.totals, self.fit, self.faces, distinct_dice=self.distinct_dice)
 
     @cached_property
     def hypotheses(self) -> tuple[Verdict, ...]:
         return tuple(
-            judge_fairness(claim, status, self.fairness)
+            judge_fairness(claim, status, self.p_value, self.p_is_bound)
             if claim.kind == "fair"
             else judge_outcome(claim, status, self._contenders(claim))
             for claim, status in self.claims
@@ -188,6 +183,8 @@ class SessionAnalysis:
         distribution = self.dice.distribution
         if any(row.name == outcome for row in self.groups):
             return self.groups
+        if outcome not in EVENTS or self.dice.names:  # a spinner's sector may be called "odd"
+            return self._singles(outcome)
         if outcome == DOUBLES:
             faces, ways = self.rolls.all_faces, event_ways(DOUBLES, self.dice)
             assert faces is not None
@@ -196,78 +193,77 @@ class SessionAnalysis:
             return outcome_rows(
                 [Outcome(DOUBLES, "Doubles", (), ways, count), others], distribution.denominator, self.n
             )
-        return (
-            group_rows(distribution, self.rolls.counts, parity_groups(self.dice)) if outcome in EVENTS else self.totals
-        )
+        return group_rows(distribution, self.rolls.counts, parity_groups(self.dice))
 
     @property
     def is_about_winnings(self) -> bool:
         """A game with no hypothesis of its own, or of the user's, asks what a player can expect to win."""
-        return self.game is not None and self.claims == ((Claim("fair"), "default"),)
+        return self.game is not None and not self.has_own_claims and self.claims[0][0].kind == "fair"
 
     @cached_property
-    def replay(self) -> GameReplay | ChicagoReplay | None:
+    def replay(self) -> Replay | None:
         """None without a game, or without the order of the rolls."""
         game, totals = self.game, self.rolls.in_order
-        if game is None or totals is None:
-            return None
-        if isinstance(game, Craps):
-            return replay_craps(game, totals)
-        return replay_chicago(game, totals) if isinstance(game, Chicago) else replay_game(game, play(game, totals))
+        return None if game is None or totals is None else methods_of(game).replay(game, totals)
 
     @property
     def winnings(self) -> Winnings | None:
-        return tally_winnings(self.game, self.rolls.counts) if isinstance(self.game, OneRollGame) else None
+        """Of a game that needs no order."""
+        return methods_of(self.game).tally_winnings(self.game, self.rolls.counts) if self.game else None
+
+
+AnyAnalysis = SessionAnalysis | DecayAnalysis
 
 
 def analyze_session(
-    session: RollSession, game: Game | None = None, claims: Sequence[str | Claim] = (), *, distinct_dice: bool = False
-) -> SessionAnalysis:
-    """With no game or claims given, the session's own are used. `distinct_dice`: each die has its own column."""
+    session: RollSession, lab: Lab | None = None, claims: Sequence[str | Claim] = (), *, distinct_dice: bool = False
+) -> AnyAnalysis:
+    """With no lab or claims given, the session's own are used. `distinct_dice`: each die has its own column."""
+    name, warnings = name_of(session), []
     if not session.n:
-        raise RollbookError(f'"{name_of(session)}" has no rolls yet, so there is nothing to analyse.')
-    if game is None and session.game:
-        game = lab_from_stored(session.game)
-    if game and game.dice != session.dice:
-        raise RollbookError(
-            f'{game.title} is played with {game.dice}, but "{name_of(session)}" was rolled with {session.dice}. '
-            "Check --game, and for a file --dice."
-        )
-    chosen, warnings = _choose_claims(session, game, claims)
-    if distinct_dice and session.dice.count > 1 and (obstacle := _why_not_distinct(session.rolls)):
-        warnings.append(f'The dice of "{name_of(session)}" were not tested one by one, because {obstacle}.')
+        raise RollbookError(_why_empty(session))
+    if lab := lab_of(session, lab):
+        session = lab.trials_of(session)
+        if not session.n:
+            raise RollbookError(_why_empty(session))
+    dice = session.dice
+    if dice.shape == "decay" and (why := why_no_run(session.rolls)):
+        raise RollbookError(f'Cannot analyse "{name}" as {dice}. {why}')
+    if session.unfinished:
+        rolls = "roll" if session.unfinished == 1 else f"{session.unfinished:,} rolls"
+        warnings.append(f'The last {rolls} of "{name}" did not finish a {dice.trial}.')
+    own = own_claims(session, lab, claims, warnings)
+    if distinct_dice and dice.count > 1 and (obstacle := _why_not_distinct(session.rolls)):
+        warnings.append(f'The dice of "{name}" were not tested one by one, because {obstacle}.')
         distinct_dice = False
-    return SessionAnalysis(session, game, chosen, distinct_dice, tuple(warnings))
+    kind = DecayAnalysis if dice.shape == "decay" else SessionAnalysis
+    return kind(
+        session, lab, own or ((default_claim(session, lab), "default"),), distinct_dice, tuple(warnings), bool(own)
+    )
 
 
-def name_of(session: RollSession) -> str:
-    return session.student or session.name
+def analyze_trials(session: RollSession, lab: Lab | None = None, claims: Sequence[str | Claim] = ()) -> SessionAnalysis:
+    """For work that needs independent trials."""
+    analysis = analyze_session(session, lab, claims)
+    if not isinstance(analysis, SessionAnalysis):
+        raise RollbookError(f"The {analysis.dice.words} are not independent trials.")
+    return analysis
 
 
-def lacks_faces(claim: Claim, rolls: Rolls, game: Game | None) -> bool:
-    """Whether the claim is about doubles, which the totals alone do not show."""
-    is_group = game is not None and any(group.name == DOUBLES for group in game.groups)
-    return DOUBLES in (claim.outcome, claim.rival) and not is_group and rolls.all_faces is None
+def lab_of(session: RollSession, lab: Lab | None) -> Lab | None:
+    """This lab, or else the session's own, at the session's part."""
+    lab = lab or (lab_from_stored(session.game) if session.game else None)
+    if lab and not (part := lab.on(session.dice)):
+        raise RollbookError(
+            f'{lab.title} is played with {joined(map(str, lab.all_dice), "or")}, but "{name_of(session)}" was rolled '
+            f"with {session.dice}. Check --lab, and for a file --dice."
+        )
+    return lab and part
 
 
-def _choose_claims(
-    session: RollSession, game: Game | None, asked: Sequence[str | Claim]
-) -> tuple[tuple[tuple[Claim, Status], ...], list[str]]:
-    predicted, warnings = [], []
-    for text in session.predictions:
-        try:
-            predicted.append(parse_claim(text, session.dice, game))
-        except UsageError:
-            warnings.append(
-                f'The prediction {text} of "{name_of(session)}" is about another game, so it was not tested.'
-            )
-    claims = dict.fromkeys([parse_claim(str(claim), session.dice, game) for claim in asked] or predicted)
-    for claim in [claim for claim in claims if lacks_faces(claim, session.rolls, game)]:
-        warnings.append(f'{claim} was not tested for "{name_of(session)}": it needs both faces of every roll.')
-        del claims[claim]
-    if not claims:
-        return ((parse_claim(game.default_claim if game else "fair", session.dice, game), "default"),), warnings
-    return tuple((claim, "predicted" if claim in predicted else "exploratory") for claim in claims), warnings
+def _why_empty(session: RollSession) -> str:
+    has = f"no finished {session.dice.trial}" if session.unfinished else f"no {session.dice.trials}"
+    return f'"{name_of(session)}" has {has} yet, so there is nothing to analyse.'
 
 
 def _why_not_distinct(rolls: Rolls) -> str | None:

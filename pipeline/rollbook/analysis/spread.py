@@ -54,11 +54,17 @@ def spread_of(members: Sequence[SessionAnalysis], pooled: SessionAnalysis) -> Cl
     import pandas as pd
 
     totals = list(pooled.dice.distribution.totals)
-    tallies = pd.DataFrame([each.rolls.counts for each in members], columns=totals).fillna(0).astype("int64")
+    binned = [each.session.rolls.binned(pooled.n).counts for each in members]
+    tallies = pd.DataFrame(binned, columns=totals).fillna(0).astype("int64")
+    # The watched wait may lie inside the open bin.
+    watched = pd.Series(
+        [sum(each.session.rolls.counts.get(total, 0) for total in pooled.watched.values) for each in members]
+    )
     sizes = tallies.sum(axis="columns")
 
     def spread(row: OutcomeRow) -> OutcomeSpread:
-        counts, chance = tallies[list(row.values)].sum(axis="columns"), float(row.probability)
+        counts = watched if row is pooled.watched else tallies[list(row.values)].sum(axis="columns")
+        chance = float(row.probability)
         shares = counts / sizes
         return OutcomeSpread(
             pooled=row,
@@ -79,7 +85,7 @@ def spread_of(members: Sequence[SessionAnalysis], pooled: SessionAnalysis) -> Cl
         unusual=sum(each.fairness.unusual for each in members),
         expected_unusual=ALPHA * len(members),
         usual_unusual=(int(fewest), int(most)),
-        growth=_growth(pooled, tallies.to_numpy(), tallies[list(pooled.watched.values)].to_numpy().sum(axis=1)),
+        growth=_growth(pooled, tallies.to_numpy(), watched.to_numpy()),
     )
 
 

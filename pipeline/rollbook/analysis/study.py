@@ -3,22 +3,30 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from rollbook.analysis.claims import lacks_faces, name_of
 from rollbook.analysis.comparison import Comparison, compare
 from rollbook.analysis.frames import frame
+from rollbook.analysis.parts import AcrossParts, across_parts
 from rollbook.analysis.replay.classroom import ClassReplay, replay_across
-from rollbook.analysis.session import SessionAnalysis, analyze_session, lacks_faces, name_of
+from rollbook.analysis.session import AnyAnalysis, SessionAnalysis, analyze_session
 from rollbook.analysis.spread import ClassSpread, spread_of
 from rollbook.errors import RollbookError, UsageError
 from rollbook.labs.games.game import Game
-from rollbook.labs.hypotheses import Claim, parse_claim
+from rollbook.labs.hypotheses import Claim, claim_at_part
+from rollbook.labs.lab import Lab
 from rollbook.rolls import Rolls, RollSession
 
 if TYPE_CHECKING:
+    import typing_extensions
     from pandas import DataFrame
+
+    Each = typing_extensions.TypeVar("Each", bound=AnyAnalysis, default=SessionAnalysis, covariant=True)
+else:
+    Each = TypeVar("Each")
 
 COMPARED = ("name", "dice", "n", "mean", "chi_square", "p_fit", "p_value", "p_holm", "unusual")
 
@@ -26,13 +34,16 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis:
-    sessions: tuple[SessionAnalysis, ...]
-    pooled: SessionAnalysis | None
+class Analysis(Generic[Each]):
+    """With sessions of several of a lab's parts there is no one pool: each of `parts` has its own."""
+
+    sessions: tuple[Each, ...]
+    pooled: Each | None
     cautions: tuple[str, ...]  # about the sessions that were analysed
-    members: tuple[SessionAnalysis, ...]  # those in the pool
+    members: tuple[Each, ...]  # those in the pool
     left_out: tuple[tuple[RollSession, str], ...]  # sessions that could not be analysed, and why
     unread: tuple[str, ...] = ()  # why each file could not be read
+    parts: tuple["Analysis[Each]", ...] = ()  # in the lab's order; empty unless several have sessions
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -49,6 +60,8 @@ class Analysis:
         return {
             "sessions": [each.to_dict() for each in self.sessions],
             "pooled": self.pooled and self.pooled.to_dict(),
+            "parts": [part.whole.to_dict() for part in self.parts],
+            "across_parts": self.across and self.across.to_dict(),
             "comparison": compared,
             "class_replay": replay
             and {
@@ -62,8 +75,24 @@ class Analysis:
         }
 
     @property
+    def whole(self) -> Each:
+        """The pool, or else the first session that counts: all that one of `parts` has to show."""
+        return self.pooled or min(self.sessions, key=lambda each: bool(each.session.not_pooled))
+
+    @property
+    def lab(self) -> Lab | None:
+        """The pool's, or the one that all the sessions share, at the first part that has any."""
+        if self.parts:
+            return self.parts[0].lab
+        return self.pooled.lab if self.pooled else _shared([each.lab for each in self.sessions])
+
+    @property
     def game(self) -> Game | None:
-        return self.pooled.game if self.pooled else _shared([each.game for each in self.sessions])
+        return self.lab.game if self.lab else None
+
+    @cached_property
+    def across(self) -> AcrossParts | None:
+        return across_parts([part.whole for part in self.parts])
 
     @cached_property
     def comparison(self) -> Comparison | None:
@@ -71,26 +100,31 @@ class Analysis:
 
     @cached_property
     def spread(self) -> ClassSpread | None:
-        return spread_of(self.members, self.pooled) if self.pooled else None
+        """None without a pool of independent trials."""
+        return spread_of(self._counted, self.pooled) if isinstance(self.pooled, SessionAnalysis) else None
 
     @cached_property
     def class_replay(self) -> ClassReplay | None:
-        return replay_across(self.game, [each.replay for each in self.members]) if self.game else None
+        return replay_across(self.game, [each.replay for each in self._counted]) if self.game else None
+
+    @property
+    def _counted(self) -> list[SessionAnalysis]:
+        return [each for each in self.members if isinstance(each, SessionAnalysis)]
 
 
 def analyze_sessions(
     sessions: Sequence[RollSession],
-    game: Game | None = None,
+    lab: Lab | None = None,
     claims: Sequence[str | Claim] = (),
     *,
     distinct_dice: bool = False,
-) -> Analysis:
+) -> Analysis[Any]:
     """A session that cannot be analysed is left out with a warning, unless none can be."""
     analyses, failures, warnings = [], [], []
     for session in sessions:
         warnings += [f"{name_of(session)}: {each}" if len(sessions) > 1 else each for each in session.warnings]
         try:
-            analyses.append(analyze_session(session, game, claims, distinct_dice=distinct_dice))
+            analyses.append(analyze_session(session, lab, claims, distinct_dice=distinct_dice))
             warnings += analyses[-1].warnings
         except RollbookError as error:
             failures.append((session, error))
@@ -99,33 +133,59 @@ def analyze_sessions(
         errors = [error for session, error in sorted(failures, key=lambda failure: not failure[0].n)]
         raise errors[0] if errors else RollbookError("There are no sessions to analyse.")
     for claim in claims:
-        if all(lacks_faces(parse_claim(str(claim), each.dice, each.game), each.rolls, each.game) for each in analyses):
+        suited = [(own, each) for each in analyses if (own := claim_at_part(str(claim), each.session.dice, each.lab))]
+        if not suited:
+            warnings.append(f"{claim} was not tested: it is about a part of the lab that has no session here.")
+        elif all(lacks_faces(own, each.rolls, each.lab) for own, each in suited):
             raise RollbookError(
                 f'Cannot test "{claim}": doubles need both faces of every roll, and this record does not have them. '
                 "Record each die, or test something about the totals, such as even=1/2."
             )
+    left_out = tuple((session, str(error)) for session, error in failures)
+    by_part = _by_part(analyses)
+    if len(by_part) < 2:
+        return replace(_together(analyses, claims, warnings), left_out=left_out)
+    parts = tuple(_together(part, claims, []) for part in by_part)
+    warnings += [caution for part in parts for caution in part.cautions]
+    return Analysis(tuple(analyses), None, tuple(dict.fromkeys(warnings)), (), left_out, parts=parts)
+
+
+def _by_part(analyses: Sequence[AnyAnalysis]) -> list[list[AnyAnalysis]]:
+    """Empty unless all are of one lab, which has several parts."""
+    lab = analyses[0].lab
+    if not lab or not all(each.lab and each.lab.stored == lab.stored for each in analyses):
+        return []
+    return [found for part in lab.parts if (found := [each for each in analyses if each.session.dice == part.dice])]
+
+
+def _together(analyses: Sequence[AnyAnalysis], claims: Sequence[str | Claim], warnings: list[str]) -> Analysis[Any]:
     members = _members(analyses, warnings)
     pooled = _pool(members, claims) if members else None
-    left_out = tuple((session, str(error)) for session, error in failures)
-    return Analysis(tuple(analyses), pooled, tuple(warnings), members, left_out)
+    if sum(bool(each.session.unfinished) for each in members) > 1:
+        trials = members[0].dice.trials
+        warnings.append(
+            f"Unfinished {trials} are left out of the pool, which favours short ones. Finish each last one."
+        )
+    return Analysis(tuple(analyses), pooled, tuple(warnings), members, ())
 
 
-def _members(analyses: Sequence[SessionAnalysis], warnings: list[str]) -> tuple[SessionAnalysis, ...]:
+def _members(analyses: Sequence[AnyAnalysis], warnings: list[str]) -> tuple[AnyAnalysis, ...]:
     """The sessions to pool, or none. Says in `warnings` why any is kept out."""
-    kinds = Counter(each.dice for each in analyses if each.session.not_pooled != "other dice")
+    kinds = Counter(each.session.dice for each in analyses if each.session.not_pooled != "other dice")
     dice, most = kinds.most_common(1)[0] if kinds else (None, 0)
-    if others := ", ".join(f'"{name_of(each.session)}" ({each.dice})' for each in analyses if each.dice != dice):
+    sessions = [each.session for each in analyses]
+    if others := ", ".join(f'"{name_of(each)}" ({each.dice})' for each in sessions if each.dice != dice):
         which = f" The pool of {dice} leaves out {others}." if most > 1 else ""
         warnings.append(f"Sessions with different dice are never pooled.{which}")
-    for each in analyses:
-        if each.session.not_pooled == "repeat":
-            whose = f'"{name_of(each.session)}" has the same rolls as a partner or another session'
+    for each in sessions:
+        if each.not_pooled == "repeat":
+            whose = f'"{name_of(each)}" has the same rolls as a partner or another session'
             warnings.append(f"{whose}, so the pool counts them once.")
-    members = tuple(each for each in analyses if each.dice == dice and not each.session.not_pooled)
+    members = tuple(each for each in analyses if each.session.dice == dice and not each.session.not_pooled)
     return members if len(members) > 1 else ()
 
 
-def _pool(members: Sequence[SessionAnalysis], claims: Sequence[str | Claim]) -> SessionAnalysis:
+def _pool(members: Sequence[AnyAnalysis], claims: Sequence[str | Claim]) -> AnyAnalysis:
     sessions = [each.session for each in members]
     session = RollSession(
         name="pooled",
@@ -136,13 +196,14 @@ def _pool(members: Sequence[SessionAnalysis], claims: Sequence[str | Claim]) -> 
         predictions=_shared([each.predictions for each in sessions]) or (),
         skipped=sum(each.skipped for each in sessions),
         corrections=sum(each.corrections for each in sessions),
+        unfinished=sum(each.unfinished for each in sessions),
     )
-    game = _shared([each.game for each in members])
+    lab = _shared([each.lab for each in members])
     asked = []
     for claim in claims:
         with suppress(UsageError):  # a claim about a group means nothing for sessions that played different games
-            asked.append(parse_claim(str(claim), session.dice, game))
-    return analyze_session(session, game, asked, distinct_dice=all(each.distinct_dice for each in members))
+            asked += filter(None, [claim_at_part(str(claim), session.dice, lab)])
+    return analyze_session(session, lab, asked, distinct_dice=all(each.distinct_dice for each in members))
 
 
 def _shared(values: Sequence[Value]) -> Value | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 import numpy as np
 
-from rollbook.analysis.fairness import Fairness
 from rollbook.analysis.methods.binomial import ALPHA, SMALLEST_P, at_least, at_most, two_sided
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.labs.hypotheses import Claim
@@ -44,9 +44,9 @@ class Verdict:
         return self.theory == "true" and self.data in ("against", "unusual")
 
 
-def judge_fairness(claim: Claim, status: Status, fairness: Fairness) -> Verdict:
-    data: DataVerdict = "unusual" if fairness.unusual else "consistent"
-    return Verdict(claim, status, "not-a-theory-question", data, fairness.p_value, fairness.p_is_bound)
+def judge_fairness(claim: Claim, status: Status, p_value: float, p_is_bound: bool) -> Verdict:
+    data: DataVerdict = "unusual" if p_value <= ALPHA else "consistent"
+    return Verdict(claim, status, "not-a-theory-question", data, p_value, p_is_bound)
 
 
 def judge_outcome(claim: Claim, status: Status, table: Sequence[OutcomeRow]) -> Verdict:
@@ -54,8 +54,12 @@ def judge_outcome(claim: Claim, status: Status, table: Sequence[OutcomeRow]) -> 
     row = next(row for row in table if row.name == claim.outcome)
     if claim.value is None:
         return _judge_ranking(claim, status, row, table)
-    p_value = float(two_sided(row.count, row.n, float(claim.value)))
-    theory: TheoryVerdict = "true" if claim.value == row.probability else "false"
+    return judge_chance(claim, status, row, claim.value)
+
+
+def judge_chance(claim: Claim, status: Status, row: OutcomeRow, chance: Fraction) -> Verdict:
+    p_value = float(two_sided(row.count, row.n, float(chance)))
+    theory: TheoryVerdict = "true" if chance == row.probability else "false"
     data: DataVerdict = "unusual" if p_value <= ALPHA else "consistent"
     return Verdict(claim, status, theory, data, p_value, p_value <= SMALLEST_P, row)
 

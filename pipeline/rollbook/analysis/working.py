@@ -6,12 +6,13 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import lcm
+from typing import Any, ClassVar
 
 from rollbook.distribution import Distribution
 from rollbook.errors import UsageError
 from rollbook.labs.games.chicago import Chicago
 from rollbook.labs.games.craps import LOSE, POINT, SEVEN_OUT, WIN, Craps
-from rollbook.labs.games.solver import expected, final_sums, is_win, solve, still_going
+from rollbook.labs.games.solver import Solution, expected, final_sums, is_win, solve, still_going
 from rollbook.labs.lab import Group
 from rollbook.words import describe_values
 
@@ -74,6 +75,19 @@ class CrapsWorking:
     house_edge: Fraction
     rolls_per_game: Fraction
 
+    name: ClassVar[str] = "craps"
+
+    def facts(self, solution: Solution) -> dict[str, Fraction]:
+        return game_facts(solution)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "make_point": {str(each.point): str(each.make) for each in self.points},
+            "no_decision": [
+                {"point": each.point, "throws": each.throws, "chance": str(each.chance)} for each in self.no_decision
+            ],
+        }
+
 
 @dataclass(frozen=True)
 class RoundWorking:
@@ -111,6 +125,27 @@ class ChicagoWorking:
     fair_penalty: Fraction  # expected_win / expected_misses
     score: Distribution  # of one player's final score
     contests: tuple[Contest, ...]  # for 2, 3 and 4 players, and the game's own number
+
+    name: ClassVar[str] = "chicago"
+
+    def facts(self, solution: Solution) -> dict[str, Fraction]:
+        names = ["expected_win", "expected_loss", "net", "net_per_turn", "fair_penalty", "chance_of_profit"]
+        return {name: getattr(self, name) for name in names}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rounds": {
+                str(each.target): {name: str(getattr(each, name)) for name in ("expected_win", "expected_loss", "net")}
+                for each in self.rounds
+            },
+            "scores": {str(score): str(self.score.probability(score)) for score in self.score.totals},
+            "players": {str(each.players): {"win": str(each.win), "tie": str(each.tie)} for each in self.contests},
+        }
+
+
+def game_facts(solution: Solution) -> dict[str, Fraction]:
+    chances = {"win": solution.win, "lose": solution.lose}
+    return chances | {"net": solution.net, "house_edge": -solution.net, "rolls_per_game": solution.rolls}
 
 
 def event_of(group: Group, distribution: Distribution) -> Event:

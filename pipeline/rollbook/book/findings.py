@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from pandas import DataFrame
 
-    from rollbook.analysis.session import SessionAnalysis
+    from rollbook.analysis.session import AnyAnalysis
     from rollbook.analysis.study import Analysis
     from rollbook.analysis.theory import Theory
 
@@ -24,24 +24,33 @@ def _in_notebook(result: SessionResult | AnalysisResult | TheoryResult) -> str |
 class SessionResult:
     """One session's rolls against theory. `id` is None if the session is not stored."""
 
-    def __init__(self, analysis: SessionAnalysis) -> None:
+    def __init__(self, analysis: AnyAnalysis) -> None:
         self._analysis = analysis
         self.id = analysis.session.id
         self.name = analysis.session.name
         self.student = analysis.session.student
         self.dice = str(analysis.dice)
         self.n = analysis.n
-        self.counts = dict(analysis.rolls.counts)
+        dice = analysis.session.dice
+        self.counts = {
+            dice.key(total) if dice.names else dice.value(total): count
+            for total, count in analysis.session.rolls.counts.items()
+        }
 
     def __repr__(self) -> str:
-        return f"<SessionResult of {self.name!r}: {self.n:,} rolls of {self.dice}>"
+        return f"<SessionResult of {self.name!r}: {self.n:,} {self._analysis.dice.trials} of {self.dice}>"
 
     def _repr_html_(self) -> str | None:
         return _in_notebook(self)
 
     @property
+    def p_value(self) -> float:
+        """Of the verdict on fairness: how often fair dice give results at least this unusual."""
+        return self._analysis.p_value
+
+    @property
     def table(self) -> DataFrame:
-        """A row for each total: its count beside theory, a 95% interval and p-values."""
+        """A row for each outcome: its count beside theory, a 95% interval and p-values. For a decay, each throw."""
         return self._analysis.table
 
     @property
@@ -62,7 +71,7 @@ class SessionResult:
 class AnalysisResult:
     """One or more sessions against theory. `pooled` is None unless several have the same dice."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis[Any]) -> None:
         self._analysis = analysis
         self.sessions = tuple(map(SessionResult, analysis.sessions))
         self.pooled = SessionResult(analysis.pooled) if analysis.pooled else None
@@ -91,7 +100,7 @@ class TheoryResult:
         self._theory = theory
 
     def __repr__(self) -> str:
-        return f"<TheoryResult of {self._theory.game.title if self._theory.game else self._theory.dice}>"
+        return f"<TheoryResult of {self._theory.lab.title if self._theory.lab else self._theory.dice}>"
 
     def _repr_html_(self) -> str | None:
         return _in_notebook(self)
@@ -102,7 +111,7 @@ class TheoryResult:
         return self._theory.table
 
     @property
-    def facts(self) -> dict[str, Fraction]:
+    def facts(self) -> dict[str, Fraction | float]:
         """The mean and variance of the total, and a game's chances and expected winnings."""
         return self._theory.facts
 

@@ -5,6 +5,7 @@ from rollbook.labs.lab import Group, Lab
 
 DOUBLES = "doubles"
 EVENTS = ("even", "odd", DOUBLES)
+HALF_LIFE, REMOVED = "half-life", "removed"  # what can be claimed of a decay
 
 
 def has_parity(dice: Dice) -> bool:

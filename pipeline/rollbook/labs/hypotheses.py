@@ -1,6 +1,7 @@
 """Hypotheses, as they are typed and stored."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -8,10 +9,12 @@ from typing import Literal
 from rollbook.dice import PLAIN_KEYS, Dice
 from rollbook.errors import UsageError
 from rollbook.labs.amounts import exact_number
-from rollbook.labs.events import DOUBLES, EVENTS, event_ways, has_parity, totals_in
+from rollbook.labs.events import DOUBLES, EVENTS, HALF_LIFE, REMOVED, event_ways, has_parity, totals_in
 from rollbook.labs.lab import Lab
 
 LONGEST_CLAIM = 400  # characters
+LONGEST_CLAIMED_WAIT = 1000  # rolls; its exact chance already has hundreds of digits
+HALF_LIVES = (Fraction(1, 10), 10_000)  # throws
 
 Kind = Literal["fair", "most-likely", "more-likely", "value"]
 
@@ -25,6 +28,7 @@ _SPELLINGS: tuple[tuple[Kind, str], ...] = (
     ("most-likely", r"(?P<x>.+) (?:is|are) (?:the )?most likely(?: sum| total| face| outcome)?"),
     ("more-likely", r"(?P<x>[^<>=]+)(?:>| (?:is|are) (?:more likely|likelier) than )(?P<y>[^<>=]+)"),
     ("more-likely", r"(?P<y>[^<>=]+)(?:<| (?:is|are) less likely than )(?P<x>[^<>=]+)"),
+    ("value", r"(?:the )?(?P<x>half[-_ ]?life)(?: ?[=:] ?| is | )(?P<y>.*?)(?: throws?| rolls?)?"),
     ("value", r"(?P<x>[^<>=]*)=(?P<y>.*)"),
 )
 _OTHER_NAMES = {"double": DOUBLES, "evens": "even", "odds": "odd"}
@@ -38,6 +42,8 @@ class Claim:
     rival: str | None = None  # what `outcome` is said to be more likely than
 
     def __str__(self) -> str:
+        if self.value and self.outcome == HALF_LIFE and Fraction(decimal := f"{float(self.value):.12g}") == self.value:
+            return f"{HALF_LIFE}={decimal}"
         if self.kind == "value":
             return f"{self.outcome}={self.value}"
         if self.kind == "more-likely":
@@ -51,6 +57,8 @@ def parse_claim(text: str, dice: Dice, lab: Lab | None = None) -> Claim:
         kind, first, second = _parts(text)
         if kind == "fair":
             return Claim(kind)
+        if dice.shape == "decay":
+            return _decay_claim(kind, first, second)
         outcome = _outcome(first, dice, lab)
         if kind == "more-likely":
             rival = _outcome(second, dice, lab)
@@ -60,6 +68,23 @@ def parse_claim(text: str, dice: Dice, lab: Lab | None = None) -> Claim:
         return Claim(kind, outcome, _chance(second) if kind == "value" else None)
     except ValueError as reason:
         raise UsageError(f'Cannot test "{text[:60]}": {reason}. {_valid_claims(dice, lab)}') from None
+
+
+def claim_at_part(text: str, dice: Dice, lab: Lab | None) -> Claim | None:
+    """Like `parse_claim`, but None for a claim that suits only another of the lab's parts."""
+    try:
+        return parse_claim(text, dice, lab)
+    except UsageError:
+        for other in lab.all_dice if lab and lab.parts else ():
+            with suppress(UsageError):
+                parse_claim(text, other, lab)
+                return None
+        raise
+
+
+def parse_for_lab(text: str, lab: Lab) -> Claim:
+    """The claim at the first of the lab's parts that it suits."""
+    return next(claim for dice in lab.all_dice if (claim := claim_at_part(text, dice, lab)))
 
 
 def check_form(text: str) -> None:
@@ -80,6 +105,17 @@ def _parts(text: str) -> tuple[Kind, str, str]:
     raise ValueError("that is not a hypothesis")
 
 
+def _decay_claim(kind: Kind, name: str, value: str) -> Claim:
+    if kind == "value" and name == REMOVED:
+        return Claim(kind, REMOVED, _chance(value))
+    if kind != "value" or re.sub("[-_ ]", "", name) != "halflife":
+        raise ValueError("the numbers left are not independent trials")
+    throws, (shortest, longest) = exact_number(value.replace(",", ".")), HALF_LIVES
+    if throws is None or not shortest <= throws <= longest:
+        raise ValueError(f"a half-life is a number of throws from {float(shortest)} to {longest:,}")
+    return Claim(kind, HALF_LIFE, throws)
+
+
 def _outcome(name: str, dice: Dice, lab: Lab | None) -> str:
     groups = lab.groups if lab else ()
     bare = re.sub(r"^p ?\( ?(.*?) ?\)$|^(?:an?|the) ", r"\1", name)  # P(7), a point
@@ -89,6 +125,8 @@ def _outcome(name: str, dice: Dice, lab: Lab | None) -> str:
         if len(named or labelled) == 1:
             return (named or labelled)[0].name
     if (total := dice.total_named(bare)) is not None:
+        if dice.shape == "wait" and total > LONGEST_CLAIMED_WAIT:
+            raise ValueError(f"the longest wait that can be tested is {LONGEST_CLAIMED_WAIT:,}")
         return dice.key(total)
     if (event := _OTHER_NAMES.get(bare, bare)) in EVENTS:
         if event != DOUBLES and not has_parity(dice):
@@ -113,6 +151,8 @@ def _chance(text: str) -> Fraction:
 
 
 def _valid_claims(dice: Dice, lab: Lab | None) -> str:
+    if dice.shape == "decay":
+        return f"The valid hypotheses are fair, {HALF_LIFE}=3 (in throws) and {REMOVED}=1/6 (one die's chance)."
     totals = f"an outcome of {dice} ({dice.possible})"
     if lab and lab.groups:
         return f"{_FORMS} {totals} or a group ({', '.join(group.name for group in lab.groups)})."

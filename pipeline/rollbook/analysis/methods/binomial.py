@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betainc, betaincc, betaincinv, ndtri
+from scipy.special import betainc, betaincc, betaincinv, gammaln, ndtri, softmax
 
 ALPHA = 0.05
 SMALLEST_P = 1e-300  # stands for any p-value too small for a float, so that none is 0
@@ -27,6 +27,15 @@ def two_sided(count: ArrayLike, n: ArrayLike, chance: ArrayLike) -> Floats:
     """Twice the smaller tail, which always agrees with the Clopper–Pearson interval."""
     smaller: Floats = np.minimum(at_least(count, n, chance), at_most(count, n, chance))
     return (2 * smaller).clip(SMALLEST_P, 1)
+
+
+def fisher(count: int, n: int, other_count: int, other_n: int) -> float:
+    """Twice the smaller tail of one count, given the sum of both, if two chances are equal."""
+    both = count + other_count
+    centre, reach = both * n // (n + other_n), int(20 * both**0.5) + 20  # no float holds a chance further out
+    own = np.arange(max(0, both - other_n, centre - reach), min(n, both, centre + reach) + 1)
+    chances = softmax(-sum(gammaln(cell + 1) for cell in (own, n - own, both - own, other_n - both + own)))
+    return float(np.clip(2 * min(chances[own <= count].sum(), chances[own >= count].sum()), SMALLEST_P, 1))
 
 
 def clopper_pearson(counts: Counts, n: int, alpha: float = ALPHA) -> tuple[Floats, Floats]:

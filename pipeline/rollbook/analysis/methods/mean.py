@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 from scipy.special import ndtr
 
-from rollbook.analysis.methods.binomial import SMALLEST_P, Floats
+from rollbook.analysis.methods.binomial import SMALLEST_P, Floats, at_least, at_most
 from rollbook.analysis.methods.chance import ROUNDING, chances_of
 from rollbook.distribution import Distribution
 
@@ -26,6 +26,17 @@ def mean_p_value(distribution: Distribution, counts: Mapping[int, int]) -> tuple
         distance = abs(seen - n * distribution.mean) - 0.5
         tail, smallest = ndtr(-distance / sqrt(n * distribution.variance)), SMALLEST_P
     return float(np.clip(2 * tail, smallest, 1)), bool(2 * tail <= smallest)
+
+
+def mean_wait_p_value(waits: int, rolls: int, unfinished: int, chance: float) -> tuple[float, bool]:
+    """Twice the smaller tail of the rolls that these waits took, which are negative binomial.
+
+    Leaving out the rolls of an unfinished wait would favour short ones. With any, the successes are binomial.
+    """
+    rolls += unfinished
+    slow = at_most(waits, rolls, chance) if unfinished else at_most(waits - 1, rolls - 1, chance)
+    tail = min(float(at_least(waits, rolls, chance)), float(slow))
+    return float(np.clip(2 * tail, SMALLEST_P, 1)), 2 * tail <= SMALLEST_P
 
 
 @lru_cache(maxsize=16)

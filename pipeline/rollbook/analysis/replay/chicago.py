@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
+from statistics import fmean
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rollbook.analysis.fit import Fit, fit_rows
 from rollbook.analysis.outcomes import Outcome, OutcomeRow, group_rows, outcome_rows, span
-from rollbook.analysis.replay.games import MOST_SHOWN, Winnings, winnings_of
+from rollbook.analysis.replay.games import MOST_SHOWN, Rate, Winnings, winnings_of
 from rollbook.analysis.working import chicago_scores
 from rollbook.distribution import Distribution
 from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.game import Game
 from rollbook.labs.games.play import Play, play
 from rollbook.labs.lab import Group
 
@@ -49,6 +52,12 @@ class ChicagoReplay:
     wins_by_player: tuple[int, ...]  # outright; empty for one player
     ties: int
     winnings: Winnings  # all players together: its `games` is games × players
+
+    def rate(self, game: Game) -> Rate:
+        return Rate("score", fmean(self.scores), self.expected_score, sum(game.dice.distribution.totals))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"scores": list(self.scores), "players": self.players, "ties": self.ties}
 
 
 def replay_chicago(game: Chicago, totals: NDArray[np.int32]) -> ChicagoReplay:

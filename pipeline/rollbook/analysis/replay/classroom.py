@@ -9,12 +9,10 @@ from typing import Literal
 
 from scipy.special import stdtrit
 
+from rollbook.analysis.games import Replay
 from rollbook.analysis.methods.binomial import ALPHA
 from rollbook.analysis.outcomes import Interval
-from rollbook.analysis.replay.chicago import ChicagoReplay
-from rollbook.analysis.replay.games import GameReplay
 from rollbook.labs.games.game import Game
-from rollbook.labs.games.solver import solve
 
 
 @dataclass(frozen=True)
@@ -31,26 +29,23 @@ class ClassReplay:
     theory: Fraction
 
 
-def replay_across(game: Game, replays: Sequence[GameReplay | ChicagoReplay | None]) -> ClassReplay | None:
+def replay_across(game: Game, replays: Sequence[Replay | None]) -> ClassReplay | None:
     """None if no student finished a game."""
     finished = [replay for replay in replays if replay and replay.games]
     if not finished:
         return None
-    rates = [
-        fmean(replay.scores) if isinstance(replay, ChicagoReplay) else replay.won / replay.games for replay in finished
-    ]
-    first, mean, interval = finished[0], fmean(rates), None
+    rates = [replay.rate(game).value for replay in finished]
+    first, mean, interval = finished[0].rate(game), fmean(rates), None
     if len(set(rates)) > 1:
         reach = float(stdtrit(len(rates) - 1, 1 - ALPHA / 2)) * stdev(rates) / sqrt(len(rates))
-        highest = sum(game.dice.distribution.totals) if isinstance(first, ChicagoReplay) else 1
-        interval = Interval(max(0, mean - reach), min(highest, mean + reach))
+        interval = Interval(max(0, mean - reach), min(first.highest, mean + reach))
     return ClassReplay(
-        measure="score" if isinstance(first, ChicagoReplay) else "win-rate",
+        measure=first.measure,
         students=len(finished),
         without_order=sum(replay is None for replay in replays),
         games=sum(replay.games for replay in finished),
         rates=tuple(rates),
         mean=mean,
         interval=interval,
-        theory=first.expected_score if isinstance(first, ChicagoReplay) else solve(game).win,
+        theory=first.theory,
     )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
+from typing import Any, Literal, NamedTuple
 
 from rollbook.analysis.outcomes import Outcome, OutcomeRow, outcome_rows
 from rollbook.labs.games.game import Game
@@ -24,6 +25,15 @@ class Winnings:
     spread: float  # the standard deviation of the net over this many games
 
 
+class Rate(NamedTuple):
+    """The one figure by which a class compares its students' finished games."""
+
+    measure: Literal["win-rate", "score"]
+    value: float
+    theory: Fraction
+    highest: int
+
+
 @dataclass(frozen=True)
 class GameReplay:
     """A game is won if its last roll pays, and lost if its last roll costs."""
@@ -36,6 +46,12 @@ class GameReplay:
         OutcomeRow | None
     )  # games won beside theory's chance; None if none finished, or a win is certain or impossible
     winnings: Winnings
+
+    def rate(self, game: Game) -> Rate:
+        return Rate("win-rate", self.won / self.games, solve(game).win, 1)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"won": self.won, "lost": self.lost, "unfinished": int(self.leftover > 0)}
 
 
 def replay_game(game: Game, played: Play) -> GameReplay:
