@@ -8,6 +8,7 @@ from typing import Any
 from rollbook.analysis.fairness import Fairness
 from rollbook.analysis.fit import Fit
 from rollbook.analysis.games import Replay
+from rollbook.analysis.methods.chance import MOST_BITS
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.verdicts import Verdict
 from rollbook.labs.lab import Lab
@@ -15,7 +16,6 @@ from rollbook.labs.lab import Lab
 Record = dict[str, Any]
 
 OUTCOME_COLUMNS = ("count", "expected", "proportion", "probability", "residual", "low", "high", "p_value", "p_holm")
-MOST_BITS = 14_000  # Python neither writes nor reads a whole number of more than 4,300 digits
 
 
 def exact(value: Fraction | float) -> str:

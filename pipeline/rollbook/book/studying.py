@@ -85,7 +85,8 @@ def theory(
     throws: tuple[int, ...],
 ) -> Theory:
     # Long notation is no possible file name, and `Path.is_file` would raise.
-    is_dice = isinstance(subject, str) and is_notation(subject) and not os.path.isfile(subject)  # noqa: PTH113
+    is_file = os.path.isfile(subject) or str(subject).lower().endswith(".toml")  # noqa: PTH113
+    is_dice = isinstance(subject, str) and is_notation(subject) and not is_file
     lab = Stakes(players, per_point, penalty).applied_to(None if is_dice else subject)
     return theory_of(lab or Dice.parse(str(subject)), point=point, throws=throws)
 

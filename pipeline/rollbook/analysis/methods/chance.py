@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import ceil, gcd
+from math import ceil, gcd, sqrt
 
 import numpy as np
 from scipy.special import chdtri
 
 from rollbook.analysis.methods import exact
-from rollbook.analysis.methods.binomial import Counts, Floats
+from rollbook.analysis.methods.binomial import Counts, Floats, at_most
 
 SAMPLES = 99_999
 WIDE_SAMPLES = 9_999  # each sample draws a count for every outcome, so the full number would take many seconds
@@ -19,6 +19,7 @@ CUTOFF = 70  # the largest χ² worked out exactly, for up to 20 outcomes
 TIE = 1e-9
 ROUNDING = 1e-12  # an exact tail is found by subtraction, so it cannot be told from 0 below this
 COUNTS_AT_ONCE = 1_000_000
+MOST_BITS = 14_000  # Python neither writes nor reads a whole number of more than 4,300 digits
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,24 @@ def chi_square(counts: Counts, expected: Floats) -> Floats:
 def chi_square_null(weights: tuple[int, ...], n: int) -> NullDistribution:
     """`weights` are in `lowest_terms`."""
     cutoff = CUTOFF if len(weights) <= 20 else ceil(chdtri(len(weights) - 1, 1e-9))
-    if not exact.is_affordable(weights, n, cutoff):
+    if exact.is_affordable(weights, n, cutoff):
+        values, chances = exact.chi_square_chances(weights, n, cutoff)
+    elif len(weights) == 2:
+        values, chances = _two_cells(weights, n, cutoff)
+    else:
         return simulated_chi_square(weights, n)
-    values, chances = exact.chi_square_chances(weights, n, cutoff)
     return NullDistribution(values, chances, max(1 - float(chances.sum()), ROUNDING))
+
+
+def _two_cells(weights: tuple[int, ...], n: int, cutoff: int) -> tuple[Floats, Floats]:
+    """One binomial count settles χ², however awkward the weights."""
+    expected = n * chances_of(weights)
+    reach = sqrt(cutoff * expected.prod() / n)
+    counts = np.arange(max(0, ceil(expected[0] - reach)), min(n, int(expected[0] + reach)) + 1)
+    below = at_most(counts[0] - 1, n, expected[0] / n) if counts[0] else 0
+    chances = np.diff(at_most(counts, n, expected[0] / n), prepend=below)
+    values = chi_square(np.column_stack([counts, n - counts]), expected)
+    return np.sort(values), chances[np.argsort(values)]
 
 
 @lru_cache(maxsize=32)
@@ -125,7 +140,13 @@ def _tallies(generator: np.random.Generator, weights: tuple[int, ...], n: int, s
 
 
 def seed_from(*facts: object) -> int:
-    return int.from_bytes(hashlib.sha256(repr(facts).encode()).digest()[:4])
+    return int.from_bytes(hashlib.sha256(repr(_shortened(facts)).encode()).digest()[:4])
+
+
+def _shortened(fact: object) -> object:
+    if isinstance(fact, tuple):
+        return tuple(map(_shortened, fact))
+    return hex(fact) if isinstance(fact, int) and fact.bit_length() > MOST_BITS else fact
 
 
 def _tolerance(observed: float) -> float:
