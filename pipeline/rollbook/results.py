@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from rollbook.dice import Dice
 from rollbook.errors import RollbookError
 from rollbook.rolls import NO_FACE, Rolls, RollSession
 
@@ -22,6 +23,14 @@ _OUTCOMES = {
     "replaced": "stored as session {}, in place of the earlier version.",
     "read": "read, and not stored.",
 }
+
+
+Outcome = int | float | str
+
+
+def outcome_of(dice: Dice, total: int) -> Outcome:
+    """As a program gets it: 7, 3.4 or "heads"."""
+    return dice.key(total) if dice.names else dice.value(total)
 
 
 @dataclass(frozen=True)
@@ -84,9 +93,9 @@ class SessionDetails:
     _rolls: Rolls = field(repr=False)
 
     @property
-    def counts(self) -> Mapping[int, int]:
-        """How often each total came up."""
-        return self._rolls.counts
+    def counts(self) -> Mapping[Outcome, int]:
+        """How often each outcome came up."""
+        return {outcome_of(self._rolls.dice, total): count for total, count in self._rolls.counts.items()}
 
     @property
     def rolls(self) -> "pd.DataFrame | None":
@@ -100,16 +109,28 @@ class SessionDetails:
             dice = [f"die_{number}" for number in range(1, self._rolls.dice.count + 1)]
             table = pd.DataFrame(self._rolls.faces, table.index, dice).astype("Int64")
             table = table.mask(table == NO_FACE)
-        return table.assign(total=self._rolls.totals.astype(int))
+            if names := self._rolls.dice.thrown[0].names:
+                table = table.astype(object).replace(dict(enumerate(names, 1)))
+        return table.assign(total=self._outcomes() or self._rolls.totals.astype(int))
+
+    def _outcomes(self) -> list[Outcome] | None:
+        dice, totals = self._rolls.dice, self._rolls.totals
+        shown = {total: outcome_of(dice, total) for total in self._rolls.counts}
+        return None if totals is None else [shown[total] for total in totals.tolist()]
+
+    def _faces(self) -> list[Any] | None:
+        if self._rolls.faces is None:
+            return None
+        rows, die = self._rolls.faces.tolist(), self._rolls.dice.thrown[0]
+        return [None if row[0] == NO_FACE else list(map(die.name, row)) if die.names else row for row in rows]
 
     def to_dict(self) -> dict[str, Any]:
-        totals, faces = self._rolls.totals, self._rolls.faces
         return self.info.to_dict() | {
             "ordered": self.ordered,
             "deleted": self.deleted,
             "counts": {str(total): count for total, count in self.counts.items()},
-            "totals": None if totals is None else totals.tolist(),
-            "faces": None if faces is None else [None if row[0] == NO_FACE else row for row in faces.tolist()],
+            "totals": self._outcomes(),
+            "faces": self._faces(),
             "predictions": list(self.predictions),
             "warnings": list(self.warnings),
             "corrections": [_as_json(asdict(correction)) for correction in self.corrections],
@@ -177,7 +198,10 @@ class ImportResult:
 
 @dataclass(frozen=True)
 class StudentInfo:
-    """A student, and the sessions and rolls that count for them. `status` is "nothing", "too few" or "done"."""
+    """A student, and the sessions and rolls that count for them. `status` is "nothing", "too few" or "done".
+
+    `parts` has their number of trials for each of the class's parts, and `n` is those added up.
+    """
 
     id: int
     name: str
@@ -187,6 +211,7 @@ class StudentInfo:
     sessions: tuple[int, ...]
     n: int
     status: Literal["nothing", "too few", "done"]
+    parts: Mapping[str, int] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -205,7 +230,10 @@ class Attention:
 
 @dataclass(frozen=True)
 class ClassInfo:
-    """A class: its experiment, the code with which students join, its students, and the level of its reports."""
+    """A class: its experiment, the code with which students join, its students, and the level of its reports.
+
+    Each student makes `n` trials of each of `parts`. `dice` is the first of those.
+    """
 
     name: str
     code: str
@@ -215,6 +243,29 @@ class ClassInfo:
     students: tuple[StudentInfo, ...]
     level: str = "standard"
     attention: tuple[Attention, ...] = ()
+    parts: tuple[str, ...] = ()
+
+    @property
+    def lab(self) -> str | None:
+        """The lab's name. `game` is the same."""
+        return self.game
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"lab": self.lab}
+
+
+@dataclass(frozen=True)
+class LabInfo:
+    """A built-in lab. Each student makes `n` trials of each of `parts`. `text` is its file, to copy and change."""
+
+    name: str
+    title: str
+    question: str
+    ages: str
+    equipment: str
+    parts: tuple[str, ...]
+    n: int
+    text: str = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -74,7 +74,8 @@ def test_no_parameter_goes_unchecked_by_oversight():
     assert {hint.removesuffix(" | None") for hint in annotations} - set(CONVERTERS) == {
         # Each of these is checked where it is read.
         "Fraction | float | str",
-        "str | int | Sequence[int]",
+        "recording.Typed",
+        "float | str",
         "float",
         "OnError",
         "TheoryResult",

@@ -1,6 +1,8 @@
 """Look at, correct, delete and restore stored sessions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sqlalchemy import Connection
 
@@ -12,11 +14,10 @@ from rollbook.classes.roster import Roster
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
-from rollbook.ingest.manual import parse_roll
+from rollbook.ingest.manual import as_shown, parse_outcome, parse_roll
 from rollbook.results import CorrectionInfo, SessionDetails, SessionInfo, info_of
-from rollbook.rolls import MOST_TALLIED, Roll, check_planned
+from rollbook.rolls import MOST_TALLIED, check_planned
 from rollbook.store import corrections, rolls, sessions
-from rollbook.store.corrections import Correction
 from rollbook.store.sessions import StoredSession
 
 _MOST_JUDGED = 500  # a longer list of every class does not wait to say which sessions count
@@ -29,7 +30,7 @@ class Edit:
     roll: int | None = None
     to: str | None = None
     remove: bool = False
-    total: int | None = None
+    total: str | None = None
     count: int | None = None
     revert: int | None = None
     name: str | None = None
@@ -66,23 +67,24 @@ def show(context: Context, session_id: int) -> SessionDetails:
     with context.database.reading() as connection:
         stored = lookup.find_session(connection, session_id, deleted_too=True)
         session = sessions.load(connection, stored)
-        history = tuple(
-            CorrectionInfo(made.id, _describe(connection, session_id, made), made.old, made.new, made.made_at)
-            for made in corrections.of_session(connection, session_id)
-        )
+        history = tuple(_history(connection, stored))
     deleted = stored.deleted_at is not None
     return SessionDetails(
         info_of(stored), stored.ordered, deleted, session.predictions, session.warnings, history, session.rolls
     )
 
 
-def _describe(connection: Connection, session_id: int, correction: Correction) -> str:
-    if correction.place is None:
-        return correction.field.replace("_", " ")
-    if correction.field == "count":
-        return f"count of {correction.place}"
-    number = rolls.number_of(connection, session_id, correction.place)
-    return f"roll {number}" + (" (undo)" if correction.field == "undo" else "")
+def _history(connection: Connection, stored: StoredSession, start: int = 0) -> Iterator[CorrectionInfo]:
+    dice = Dice.parse(stored.dice)
+    for made in corrections.of_session(connection, stored.id)[start:]:
+        what, old, new = made.field.replace("_", " "), made.old, made.new
+        if made.place is not None and made.field == "count":
+            what = f"count of {dice.label(made.place)}"
+        elif made.place is not None:
+            number = rolls.number_of(connection, stored.id, made.place)
+            what = f"{dice.trial} {number}" + (" (undo)" if made.field == "undo" else "")
+            old, new = (each and as_shown(corrections.roll_noted(each, dice), dice) for each in (old, new))
+        yield CorrectionInfo(made.id, what, old, new, made.made_at)
 
 
 def edit(context: Context, session_id: int, wanted: Edit) -> SessionInfo:
@@ -102,16 +104,26 @@ def edit(context: Context, session_id: int, wanted: Edit) -> SessionInfo:
             elif wanted.roll is not None:
                 _correct_roll(connection, stored, wanted.roll, wanted.to)
             if wanted.total is not None and wanted.count is not None:
-                _correct_count(connection, stored, wanted.total, wanted.count)
+                _correct_count(connection, stored, parse_outcome(wanted.total, Dice.parse(stored.dice)), wanted.count)
+        _check_order(connection, stored)
         _relabel(change, stored, wanted)
         change.notes += [
-            f"Correction {made.id}: {_describe(connection, session_id, made)} was {made.old or '(none)'}, "
+            f"Correction {made.id}: {made.what} was {made.old or '(none)'}, "
             f"and is now {made.new or '(none)'}. --revert {made.id} puts it back."
-            for made in corrections.of_session(connection, session_id)[earlier:]
+            for made in _history(connection, stored, earlier)
         ] or ["Nothing changed: the session was like that already."]
         return info_of(lookup.find_session(connection, session_id))
 
     return changes.make(context, work)
+
+
+def _check_order(connection: Connection, stored: StoredSession) -> None:
+    """The dice left can only fall."""
+    dice = Dice.parse(stored.dice)
+    for run in sessions.load_rolls(connection, stored).runs if dice.shape == "decay" else []:
+        for number, (previous, total) in enumerate(pairwise(run.tolist()), 2):
+            if why := dice.why_not_after(previous, total):
+                raise RollbookError(f"Throw {number} would be impossible. {why} Nothing was changed.")
 
 
 def _add_roll(connection: Connection, stored: StoredSession, number: int | None, typed: str) -> None:
@@ -145,7 +157,6 @@ def _correct_roll(connection: Connection, stored: StoredSession, number: int, ty
 def _correct_count(connection: Connection, stored: StoredSession, total: int, count: int) -> None:
     if not stored.is_tally:
         raise RollbookError(f"Session {stored.id} lists its rolls, so its counts follow from them. Use --roll.")
-    Roll.of_total(Dice.parse(stored.dice), total)
     old = sessions.load_rolls(connection, stored).counts.get(total, 0)
     if count < 0 or stored.n - old + count > MOST_TALLIED:
         raise RollbookError(f"A count must be 0 or more, and a tally can hold at most {MOST_TALLIED:,} rolls.")
@@ -207,7 +218,7 @@ def _revert(change: Change, stored: StoredSession, correction_id: int) -> None:
     elif made.field == "count":
         _correct_count(connection, stored, made.place, int(made.old or 0))
     else:
-        roll = parse_roll(made.old, Dice.parse(stored.dice)) if made.old else None
+        roll = corrections.roll_noted(made.old, Dice.parse(stored.dice)) if made.old else None
         corrections.change_roll(connection, stored.id, made.place, roll)
 
 

@@ -17,8 +17,8 @@ from rollbook.classes.sources import OnError, Source
 from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE, Ask, Confirm, Context, Tell, say_nothing
 from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
-from rollbook.labs.catalog import load_lab
-from rollbook.results import ClassInfo, ImportResult, SessionDetails, SessionInfo
+from rollbook.labs.catalog import builtin_labs, builtin_texts, load_lab
+from rollbook.results import ClassInfo, ImportResult, LabInfo, SessionDetails, SessionInfo
 from rollbook.writing import head_start
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ class ReadFlags(TypedDict, total=False):
     mend: Sequence[str]
     keep: str | None
     leave_out: str | None
+    read_as: str | None
 
 
 @checked(ReadFlags)
@@ -111,6 +112,16 @@ class Rollbook:
     def location(self) -> str:
         """Where the database is, without any password."""
         return str(self._context.database)
+
+    def labs(self) -> list[LabInfo]:
+        """The built-in labs. `pandas.DataFrame(...)` makes a table of them."""
+        texts = builtin_texts()
+        return [
+            LabInfo(
+                name, it.title, it.question, it.ages, it.equipment, (*map(str, it.all_dice),), it.trials, texts[name]
+            )
+            for name, it in builtin_labs().items()
+        ]
 
     def import_files(
         self,
@@ -207,20 +218,20 @@ class Rollbook:
         session: int,
         *,
         roll: int | None = None,
-        to: str | int | Sequence[int] | None = None,
+        to: recording.Typed | None = None,
         remove: bool = False,
-        total: int | None = None,
+        total: float | str | None = None,
         count: int | None = None,
         revert: int | None = None,
         name: str | None = None,
         student: str | None = None,
         classroom: str | None = None,
         rolled_with: str | None = None,
-        add: str | int | Sequence[int] | None = None,
+        add: recording.Typed | None = None,
     ) -> SessionInfo:
         """Correct, remove or add a roll, set a tally's count, revert a correction, or change a label ("" clears it)."""
-        typed, added = (None if each is None else recording.as_typed(each) for each in (to, add))
-        change = editing.Edit(roll, typed, remove, total, count, revert, name, student, classroom, rolled_with, added)
+        typed, added, of = (None if each is None else recording.as_typed(each) for each in (to, add, total))
+        change = editing.Edit(roll, typed, remove, of, count, revert, name, student, classroom, rolled_with, added)
         return editing.edit(self._context, session, change)
 
     def delete(self, session: int) -> SessionInfo:
@@ -280,7 +291,7 @@ class Rollbook:
         lab = either(lab, game)
         study = studying.Study.of(lab, tuple(hypotheses), players, per_point, penalty, distinct_dice)
         found = sources.gather(self._context, source, classroom, sources.for_lab(study.reading(reading), lab), on_error)
-        return AnalysisResult(study.analyze(found))
+        return AnalysisResult(study.analyze(sources.in_lab(found, lab)))
 
     def report(
         self,
@@ -319,6 +330,7 @@ class Rollbook:
             found = sources.gather_importing(
                 self._context, source, sources.for_lab(study.reading(reading), lab), options, on_error
             )
+            found = sources.in_lab(found, lab)
             return writing_up.report(self._context, found, study, style, Path(out), workers, pseudonyms=pseudonyms)
 
     def theory(
@@ -331,7 +343,7 @@ class Rollbook:
         point: int = 8,
         throws: Sequence[int] = (10, 100),
     ) -> TheoryResult:
-        """The exact theory of some dice, a built-in game or a game file. `point` and `throws` are for craps."""
+        """The exact theory of some dice, a built-in lab or a lab file. `point` and `throws` are for craps."""
         return TheoryResult(studying.theory(subject, players, per_point, penalty, point, tuple(throws)))
 
     def write_theory(
@@ -360,7 +372,7 @@ class Rollbook:
     ) -> Screening:
         """Find data worth a second look. At most `rate` of honest classes get any flag."""
         found = sources.gather(self._context, source, classroom, sources.for_lab(ReadOptions(**reading), lab), on_error)
-        once = tuple(session for session in found.sessions if session.not_pooled != "repeat")
+        once = tuple(session for session in sources.in_lab(found, lab).sessions if session.not_pooled != "repeat")
         return studying.screen(dataclasses.replace(found, sessions=once), rate)
 
     def template(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rollbook.context import Context
+from rollbook.dice import Dice
 from rollbook.errors import DataError, RollbookError, UsageError
 from rollbook.ingest.folder import is_folder
 from rollbook.ingest.spreadsheet.options import ReadOptions
@@ -32,6 +33,15 @@ class Gathered:
 
 def for_lab(reading: ReadOptions, lab: str | Path | Lab | None) -> ReadOptions:
     return replace(reading, lab=load_lab(lab).stored) if lab else reading
+
+
+def in_lab(found: Gathered, lab: str | Path | Lab | None) -> Gathered:
+    """The lab that the user names decides what the rolls are, whatever lab they were stored with."""
+    if not lab:
+        return found
+    chosen = load_lab(lab)
+    undone = (each if chosen.on(each.dice) else as_recorded(each) for each in found.sessions)
+    return replace(found, sessions=tuple(chosen.trials_of(each) for each in undone))
 
 
 def as_recorded(session: RollSession) -> RollSession:
@@ -200,13 +210,15 @@ def _read(context: Context, paths: Sequence[Path], class_name: str | None, readi
             context.notify(f"{hand_in.source}: {how}")
         if len(file.readings) > MOST_READINGS_SHOWN:
             context.notify(f"{hand_in.source}: and {len(file.readings) - MOST_READINGS_SHOWN:,} more sessions.")
-        sessions += [_in_lab(labelled(session, hand_in, None, class_name), reading.lab) for session in file.sessions]
+        sessions += [_in_lab(labelled(session, hand_in, None, class_name), reading) for session in file.sessions]
     return Gathered(tuple(sessions), tuple(failed))
 
 
-def _in_lab(session: RollSession, stored: str | None) -> RollSession:
+def _in_lab(session: RollSession, reading: ReadOptions) -> RollSession:
     """The session as its own lab counts it, or else the lab given, if it belongs there."""
-    lab = lab_from_stored(game) if (game := session.game or stored) else None
+    lab = lab_from_stored(game) if (game := session.game or reading.lab) else None
+    if lab and reading.usual_dice:
+        lab = lab.on(Dice.parse(reading.usual_dice)) or lab
     part = lab and lab.on(session.dice)
     if not part or (part.dice != session.dice and not session.rolls.ordered):
         return session

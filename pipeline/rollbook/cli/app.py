@@ -24,6 +24,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
         classes.choose,
     ],
     "Teach": [
+        lessons.labs,
         classes.class_,
         classes.student,
         lessons.template,

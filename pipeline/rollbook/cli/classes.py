@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rollbook.cli import options
-from rollbook.cli.terminal import Terminal, counted, table, with_book
+from rollbook.cli.terminal import Terminal, counted, table, trials, with_book
 from rollbook.errors import UsageError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _settings = options.together(
     click.argument("name"),
     click.option("--dice", metavar="DICE", help="The dice that the class rolls."),
-    click.option("-n", type=int, help="How many rolls each student makes."),
+    click.option("-n", type=int, help="How many trials each student makes.  [default: the lab's number]"),
     options.lab_or_game,
     click.option("--roster", type=options.PATH, metavar="FILE", help="A spreadsheet of the students' names."),
     options.encoding,
@@ -49,7 +49,7 @@ def create(book: Rollbook, terminal: Terminal, **flags: Any) -> None:
 
     \b
     Example:
-      rollbook class create 7B --dice 2d6 -n 100 --lab craps --roster roster.csv
+      rollbook class create 7B --lab craps --roster roster.csv
     """
     _saved(book, terminal, book.create_class(**flags))
 
@@ -209,13 +209,24 @@ def _saved(book: Rollbook, terminal: Terminal, info: ClassInfo) -> None:
 
 
 def _headline(info: ClassInfo) -> str:
-    facts = [counted(len(info.students), "student"), info.dice, info.n and f"{info.n:,} rolls each", info.game]
+    several = len(info.parts) > 1
+    each = info.n and f"{trials(info.n, info.dice)} {'each of every part' if several else 'each'}"
+    facts = [
+        counted(len(info.students), "student"),
+        f"{len(info.parts)} parts" if several else info.dice,
+        each,
+        info.lab,
+    ]
     facts.append(None if info.level == "standard" else f"{info.level} level")
     waiting = f" Needs attention: {len(info.attention):,}." if info.attention else ""
     return f"{info.name}: {', '.join(str(fact) for fact in facts if fact)}. Join code {info.code}.{waiting}"
 
 
 def _register(info: ClassInfo) -> Iterator[str]:
+    from rollbook.dice import Dice
+    from rollbook.words import capital
+
+    parts = list(map(Dice.parse, info.parts))
     yield _headline(info)
     rows = [
         (
@@ -223,7 +234,7 @@ def _register(info: ClassInfo) -> Iterator[str]:
             s.name,
             s.school_id,
             s.pseudonym,
-            s.n,
+            *([s.parts[part] for part in info.parts] if len(info.parts) > 1 else [s.n]),
             s.status,
             ", ".join(map(str, s.sessions)),
             ", ".join(s.partners),
@@ -231,9 +242,8 @@ def _register(info: ClassInfo) -> Iterator[str]:
         for s in info.students
     ]
     if rows:
-        yield from table(
-            ["ID", "Student", "School id", "Pseudonym", "Rolls", "Handed in", "Sessions", "Partners"], rows
-        )
+        made = [dice.title for dice in parts] if len(parts) > 1 else [capital(parts[0].trials) if parts else "Rolls"]
+        yield from table(["ID", "Student", "School id", "Pseudonym", *made, "Handed in", "Sessions", "Partners"], rows)
     if info.attention:
         yield from ["", "Needs attention"]
     for item in info.attention:

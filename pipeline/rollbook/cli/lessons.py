@@ -10,6 +10,7 @@ import click
 
 from rollbook.cli import options
 from rollbook.cli.terminal import Terminal, counted, table, with_book, wrote
+from rollbook.errors import UsageError
 
 if TYPE_CHECKING:
     from rollbook import Marks, Rollbook, Screening
@@ -29,6 +30,28 @@ def _formats(default: str, of: str) -> options.Decorator:
         ),
         options.paper,
     )
+
+
+@click.command()
+@click.argument("name", required=False, shell_complete=options.labs)
+@with_book
+def labs(book: Rollbook, terminal: Terminal, name: str | None) -> None:
+    """List the labs, or print one's file to copy and change.
+
+    \b
+    Examples:
+      rollbook labs
+      rollbook labs spinner > my-spinner.toml
+    """
+    found = [lab for lab in book.labs() if name is None or lab.name == name.strip().lower()]
+    if not found:
+        raise UsageError(f'There is no lab "{name}". The labs are {", ".join(lab.name for lab in book.labs())}.')
+    lines = [f"{lab.name:<14}{lab.question}\n{'':<14}Ages {lab.ages}. Needs {lab.equipment}." for lab in found]
+    terminal.result(
+        lambda: {"labs": [lab.to_dict() for lab in found]}, lambda: found[0].text.rstrip() if name else lines
+    )
+    if not name:
+        terminal.say("\nTry one with `rollbook roll --lab NAME`, or set it with `rollbook class create 7B --lab NAME`.")
 
 
 @click.command()

@@ -123,6 +123,11 @@ reading = together(
     click.option("--skip-bad", is_flag=True, help="Leave out rows with bad cells."),
     click.option("--keep", metavar="CELLS", help="Count these cells as rolls, whatever their headings say: D2:D61."),
     click.option("--leave-out", metavar="CELLS", help="These cells are not rolls: D2:D61,F:F."),
+    click.option(
+        "--read-as",
+        metavar="WHAT",
+        help="What a lab's log holds, if it does not say: left, removed, rolls, outcomes, or the parts' numbers (2,1).",
+    ),
     click.option("--mend", metavar="C14=7", multiple=True, help="Read this cell as this value; C14= clears it."),
 )
 storing = together(

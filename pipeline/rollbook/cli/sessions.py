@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rollbook.cli import options
-from rollbook.cli.terminal import Terminal, counted, table, with_book
+from rollbook.cli.terminal import Terminal, counted, table, trials, with_book
 from rollbook.errors import ChoiceNeededError, RollbookError, StorageError, UsageError
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ def list_(book: Rollbook, terminal: Terminal, classroom: str | None, deleted: bo
     found = book.list_sessions(classroom, deleted=deleted)
     if not found:
         terminal.say(f"There are no {'deleted ' if deleted else ''}sessions to list in {book.location}.")
-    headings = ["ID", "Name", "Student", "Class", "Dice", "Rolls", "Stored"]
+    headings = ["ID", "Name", "Student", "Class", "Dice", "Trials", "Stored"]
     rows = [[s.id, s.name, s.student, s.classroom, s.dice, f"{s.n:,}", _local(s.recorded_at)] for s in found]
     terminal.result(
         lambda: {"sessions": [info.to_dict() for info in found]}, lambda: table(headings, rows) if rows else []
@@ -156,7 +156,13 @@ def show(book: Rollbook, terminal: Terminal, session: int) -> None:
 
 
 def _details(details: SessionDetails) -> Iterator[str]:
-    info, data = details.info, details.to_dict()
+    from rollbook.ingest.manual import faces_shown
+    from rollbook.rolls import NO_FACE
+    from rollbook.words import capital
+
+    info, rolls = details.info, details._rolls
+    dice = rolls.dice
+    word = "Total" if dice.word in ("sum", "face") else capital(dice.word)
     yield describe(info) + (" It is deleted." if details.deleted else "")
     labels = {
         "Source": info.source or info.origin,
@@ -168,13 +174,17 @@ def _details(details: SessionDetails) -> Iterator[str]:
     }
     yield from (f"{label}: {value}" for label, value in labels.items() if value is not None)
     yield from (f"Warning: {warning}" for warning in details.warnings)
-    if totals := data["totals"]:
-        rolls = zip(range(1, _MOST_ROLLS_SHOWN + 1), data["faces"] or [None] * len(totals), totals, strict=False)
-        rows = [(number, faces and " ".join(map(str, faces)), total) for number, faces, total in rolls]
-        yield from ["", *table(["Roll", "Faces", "Total"], rows)]
-        if len(totals) > len(rows):
-            yield f"... and {len(totals) - len(rows):,} more. `rollbook export` and --json give them all."
-    yield from ["", *table(["Total", "Count"], details.counts.items())]
+    if rolls.totals is not None and rolls.n:
+        columns: dict[str, Iterable[object]] = {capital(dice.trial): range(1, _MOST_ROLLS_SHOWN + 1)}
+        if rolls.faces is not None and not dice.total_is_face:
+            shown = rolls.faces[:_MOST_ROLLS_SHOWN].tolist()
+            columns["Faces"] = [None if row[0] == NO_FACE else faces_shown(row, dice) for row in shown]
+        columns[word] = map(dice.label, rolls.totals[:_MOST_ROLLS_SHOWN].tolist())
+        yield from ["", *table(list(columns), zip(*columns.values(), strict=False))]
+        if rolls.n > _MOST_ROLLS_SHOWN:
+            yield f"... and {rolls.n - _MOST_ROLLS_SHOWN:,} more. `rollbook export` and --json give them all."
+    if dice.shape != "decay":
+        yield from ["", *table([word, "Count"], ((dice.label(total), n) for total, n in rolls.counts.items()))]
     if details.corrections:
         history = [(c.id, c.what, c.old or "(none)", c.new or "(none)", _local(c.made_at)) for c in details.corrections]
         yield from ["", *table(["Correction", "What", "Was", "Became", "When"], history)]
@@ -183,10 +193,10 @@ def _details(details: SessionDetails) -> Iterator[str]:
 @click.command()
 @options.session
 @click.option("--roll", type=int, metavar="NUMBER", help="The roll to change, as `show` numbers it.")
-@click.option("--to", metavar="ROLL", help='Its right faces, such as "3 4", or its total.')
+@click.option("--to", metavar="ROLL", help='Its right faces, such as "3 4", or its outcome, such as 7 or heads.')
 @click.option("--remove", is_flag=True, help="Remove that roll.")
 @click.option("--add", metavar="ROLL", help="A missing roll. It goes last, or takes the number given by --roll.")
-@click.option("--total", type=int, help="In a tally: the total whose count is wrong.")
+@click.option("--total", metavar="OUTCOME", help="In a tally: the outcome whose count is wrong.")
 @click.option("--count", type=int, help="Its right count.")
 @click.option("--revert", type=int, metavar="CORRECTION", help="Put back what a correction changed.")
 @click.option("--name", help="The session's name.")
@@ -244,7 +254,7 @@ def suggest_write_up(terminal: Terminal, *infos: SessionInfo) -> None:
 
 def describe(info: SessionInfo) -> str:
     whose = (f" by {info.student}" if info.student else "") + (f" in {info.classroom}" if info.classroom else "")
-    return f'Session {info.id}, "{info.name}": {counted(info.n, "roll")} of {info.dice}{whose}.'
+    return f'Session {info.id}, "{info.name}": {trials(info.n, info.dice)} of {info.dice}{whose}.'
 
 
 def _local(time: datetime | None) -> str | None:

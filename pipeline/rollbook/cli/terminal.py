@@ -140,3 +140,11 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def trials(number: int, notation: str | None) -> str:
+    """`100 rolls`, `3 races`."""
+    from rollbook.dice import Dice
+
+    dice = Dice.parse(notation or "2d6")
+    return f"{number:,} {dice.trial if number == 1 else dice.trials}"

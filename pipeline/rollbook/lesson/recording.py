@@ -15,17 +15,20 @@ from rollbook.dice import Dice
 from rollbook.errors import ChoiceNeededError, RollbookError, UsageError
 from rollbook.ingest.manual import parse_roll
 from rollbook.ingest.virtual import new_seed, roll_virtual
-from rollbook.labs.catalog import load_lab
+from rollbook.labs.catalog import lab_from_stored, load_lab
 from rollbook.labs.hypotheses import parse_claim
 from rollbook.labs.lab import Lab
 from rollbook.lesson.virtual_labs import part_seed, roll_games
-from rollbook.results import SessionInfo, info_of
+from rollbook.results import Outcome, SessionInfo, info_of, outcome_of
 from rollbook.rolls import Origin, Roll, Rolls, RollSession, check_planned
-from rollbook.store import corrections, rolls, sessions
+from rollbook.store import corrections, rolls, schema, sessions
 from rollbook.store.class_labs import class_lab, class_parts, part_for
 
 USUAL_DICE = "2d6"
 USUAL_ROLLS = 100
+_TOO_RARE = 1e-4
+
+Typed = str | float | Sequence[int] | Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -49,19 +52,24 @@ def roll(context: Context, experiment: Experiment, seed: int | None, games: int 
     first, rolled = new_seed() if seed is None else seed, []
     for number, session in enumerate(_empty_sessions(context, experiment, "virtual")):
         seed = part_seed(first, number)
-        if games is None:
-            made = roll_virtual(session.dice, session.planned_rolls or USUAL_ROLLS, seed)
-        else:
+        if games is not None:
             made = roll_games(session.game, games, seed)
             session = replace(session, planned_rolls=made.n)
+        elif part_for(session.game, None, str(session.dice), True) not in (None, str(session.dice)):
+            # These are single rolls, while a plan counts races or waits.
+            made = roll_virtual(session.dice, experiment.n or USUAL_ROLLS, seed)
+            session = replace(session, planned_rolls=None)
+        else:
+            made = roll_virtual(session.dice, session.planned_rolls or USUAL_ROLLS, seed)
         rolled.append(replace(session, rolls=made, seed=seed))
     return _store(context, rolled, experiment)
 
 
 def start_recording(context: Context, experiment: Experiment) -> "Recording":
-    (stored,) = _store(context, _empty_sessions(context, experiment, "manual")[:1], experiment)
+    first, *later = _empty_sessions(context, experiment, "manual")
+    (stored,) = _store(context, [first], experiment)
     assert stored.id is not None
-    return Recording(context, stored.id)
+    return Recording(context, stored.id, later)
 
 
 def resume_recording(context: Context, session_id: int, experiment: Experiment) -> "Recording":
@@ -78,7 +86,30 @@ def resume_recording(context: Context, session_id: int, experiment: Experiment) 
     if experiment.n is not None:
         with context.database.writing() as connection:
             sessions.change(connection, session_id, planned_rolls=check_planned(experiment.n))
-    return Recording(context, session_id)
+    return Recording(context, session_id, _parts_not_begun(context, session_id))
+
+
+def _parts_not_begun(context: Context, session_id: int) -> list[RollSession]:
+    """The lab's parts after this session's, but for those that its student has begun since."""
+    with context.database.reading() as connection:
+        stored, columns = lookup.find_session(connection, session_id), schema.sessions.c
+        parts = list(map(str, lab_from_stored(stored.game).all_dice)) if stored.game else []
+        if stored.dice not in parts[:-1]:
+            return []
+        same = (columns.student_id == stored.student_id, columns.classroom_id == stored.classroom_id)
+        begun = {each.dice for each in sessions.where(connection, sessions.STANDING, columns.id > stored.id, *same)}
+    return [
+        RollSession(
+            _name("manual", dice),
+            Rolls.from_list(dice, []),
+            "manual",
+            rolled_with=stored.rolled_with,
+            planned_rolls=stored.planned_rolls,
+            game=stored.game,
+        )
+        for dice in map(Dice.parse, parts[parts.index(stored.dice) + 1 :])
+        if str(dice) not in begun
+    ]
 
 
 def _empty_sessions(context: Context, experiment: Experiment, origin: Origin) -> list[RollSession]:
@@ -98,14 +129,12 @@ def _empty_sessions(context: Context, experiment: Experiment, origin: Origin) ->
     def planned(dice: Dice, part: Lab | None) -> int:
         if experiment.n is not None:
             return check_planned(experiment.n)
-        if part and part.dice != dice:
-            return USUAL_ROLLS  # single rolls, whose number the lab's races or waits do not settle
         is_for_class = not (experiment.lab and usual) or part_for(game, usual, str(dice), True)
         return (classroom and is_for_class and classroom.planned_rolls) or (part.trials if part else USUAL_ROLLS)
 
     return [
         RollSession(
-            name=f"{'virtual' if origin == 'virtual' else 'recorded'} {dice}"[: names.LONGEST_NAME],
+            name=_name(origin, dice),
             rolls=Rolls.from_list(dice, []),
             origin=origin,
             rolled_with=names.tidy_note(experiment.rolled_with),
@@ -115,6 +144,10 @@ def _empty_sessions(context: Context, experiment: Experiment, origin: Origin) ->
         )
         for dice, part, claims in zip(parts, at_parts, predictions, strict=True)
     ]
+
+
+def _name(origin: Origin, dice: Dice) -> str:
+    return f"{'virtual' if origin == 'virtual' else 'recorded'} {dice}"[: names.LONGEST_NAME]
 
 
 def _predictions(typed: Sequence[str], parts: Sequence[Dice], labs: Sequence[Lab | None]) -> list[list[str]]:
@@ -156,17 +189,20 @@ def _store(context: Context, new: Sequence[RollSession], experiment: Experiment)
 class Recording:
     """A session being recorded. Each roll is on disk by the time `add` returns. Made by `Rollbook.record`."""
 
-    def __init__(self, context: Context, session_id: int) -> None:
-        self._database = context.database
+    def __init__(self, context: Context, session_id: int, later: Sequence[RollSession] = ()) -> None:
+        self._context, self._database = context, context.database
+        self._later = later
+        self._next: Recording | None = None
         self.id = session_id
         with self._database.reading() as connection:
             stored = lookup.find_session(connection, session_id)
             self._counts = Counter(sessions.load_rolls(connection, stored).counts)
         self._dice = Dice.parse(stored.dice)
+        self._trial = Dice.parse(stored.trial)  # a race, if these are its single rolls
         self.planned = stored.planned_rolls or USUAL_ROLLS
 
     def __repr__(self) -> str:
-        return f"<Recording of session {self.id}: {self.n:,} of {self.planned:,} rolls of {self.dice}>"
+        return f"<Recording of session {self.id}: {self._progress()} of {self._trial}>"
 
     @property
     def dice(self) -> str:
@@ -177,26 +213,56 @@ class Recording:
         return self._counts.total()
 
     @property
-    def counts(self) -> dict[int, int]:
-        """How often each total has come up."""
-        return dict(sorted((+self._counts).items()))
+    def counts(self) -> dict[Outcome, int]:
+        """How often each outcome has come up."""
+        return {outcome_of(self._dice, total): count for total, count in sorted((+self._counts).items())}
+
+    @property
+    def is_done(self) -> bool:
+        """Whether the trials that were planned have been made, or no dice are left."""
+        return self._is_over() or self._trials().n >= self.planned
+
+    def next_part(self) -> "Recording | None":
+        """Start a session for the lab's next part, if there is one. Asking again gives the same one."""
+        if self._later and not self._next:
+            with self._database.writing() as connection:
+                stored = lookup.find_session(connection, self.id)
+                new = sessions.add(connection, self._later[0], stored.classroom_id, stored.student_id)
+            self._next = Recording(self._context, new, self._later[1:])
+        return self._next
+
+    def _is_over(self) -> bool:
+        return any(map(self._dice.ends_with, +self._counts))
+
+    def _trials(self) -> Rolls:
+        if self._trial == self._dice:
+            return Rolls.from_tally(self._dice, self._counts)
+        return self._recorded().as_trials(self._trial)[0]
+
+    def _recorded(self) -> Rolls:
+        with self._database.reading() as connection:
+            return rolls.read_listed(connection, self.id, self._dice, ordered=True)
+
+    def _progress(self) -> str:
+        return f"{self._trials().n:,} of {self.planned:,} {self._trial.trials}"
 
     @property
     def info(self) -> SessionInfo:
         with self._database.reading() as connection:
             return info_of(lookup.find_session(connection, self.id, deleted_too=True))
 
-    def add(self, roll: str | int | Sequence[int]) -> int:
-        """Store one roll, given as faces `(3, 4)`, a total `7`, or either as typed. Returns its total."""
+    def add(self, roll: Typed) -> Outcome:
+        """Store faces `(3, 4)`, an outcome (`7`, `3.4`, `"red"`), or either as typed. Returns the outcome."""
         parsed = parse_roll(as_typed(roll), self._dice)
         with self._database.writing() as connection:
             self._check_standing(connection)
+            self._check_order(connection, parsed.total)
             rolls.append(connection, self.id, [parsed])
         self._counts[parsed.total] += 1
-        return parsed.total
+        return outcome_of(self._dice, parsed.total)
 
-    def undo(self) -> int:
-        """Take back the last roll, and return its total."""
+    def undo(self) -> Outcome:
+        """Take back the last entry, and return its outcome."""
         with self._database.writing() as connection:
             self._check_standing(connection)
             position = rolls.last_standing(connection, self.id)
@@ -204,14 +270,24 @@ class Recording:
         if not undone:
             raise RollbookError("There is no roll to undo.")
         self._counts[undone.total] -= 1
-        return undone.total
+        return outcome_of(self._dice, undone.total)
+
+    def _check_order(self, connection: Connection, total: int) -> None:
+        if (dice := self._dice).shape != "decay":
+            return
+        position = rolls.last_standing(connection, self.id)
+        last = rolls.get(connection, self.id, position) if position else None
+        if why := dice.why_not_after(last.total if last else None, total):
+            raise RollbookError(why)
+        if not last and total == dice.limits[1] and dice.distribution.probability(total) < _TOO_RARE:
+            raise RollbookError(f"{total:,} is how many you start with. Type how many are left after the first throw.")
 
     def _check_standing(self, connection: Connection) -> None:
         if not sessions.is_standing(connection, self.id):
             lookup.find_session(connection, self.id)  # says what became of it
 
 
-def as_typed(roll: str | int | Sequence[int]) -> str:
+def as_typed(roll: Typed) -> str:
     if isinstance(roll, str):
         return roll
     numbers = roll if isinstance(roll, Iterable) else [roll]

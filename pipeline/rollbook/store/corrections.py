@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, insert, select
 
+from rollbook.dice import Dice
 from rollbook.rolls import Roll, Rolls
 from rollbook.store import rolls
 from rollbook.store.schema import corrections
@@ -54,15 +55,15 @@ def uncorrected(connection: Connection, session_id: int, now: Rolls) -> Rolls:
     if now.totals is None:
         return Rolls.from_tally(now.dice, {**now.counts, **{total: int(old or 0) for total, old in first.items()}})
     totals = dict(zip(rolls.standing_positions(connection, session_id), now.totals.tolist(), strict=True))
-    totals |= {position: _total(old, now) if old else None for position, old in first.items()}
+    totals |= {position: roll_noted(old, now.dice).total if old else None for position, old in first.items()}
     kept = [total for _, total in sorted(totals.items()) if total is not None]
     return Rolls.from_totals(now.dice, kept, ordered=now.ordered)
 
 
-def _total(typed: str, of: Rolls) -> int:
-    """Reads `Roll.typed`."""
-    numbers = [int(number) for number in typed.rpartition("=")[2].split()]
-    return numbers[0] if len(numbers) == 1 else of.dice.total_of(numbers)
+def roll_noted(typed: str, dice: Dice) -> Roll:
+    """Reads `Roll.typed`, which holds an outcome as it is stored and not as it is shown."""
+    numbers = [int(number) for number in typed.partition("=")[0].split()]
+    return Roll.of_faces(dice, numbers) if "=" in typed or len(numbers) > 1 else Roll.of_total(dice, numbers[0])
 
 
 def of_session(connection: Connection, session_id: int) -> list[Correction]:

@@ -63,6 +63,7 @@ class StoredSession:
     by_student: bool
     removals: int  # rolls that a correction took out
     last_correction: int  # the id of the latest change to its rolls, or 0
+    trial: str  # what it counts as: the race, for a race's single rolls, and otherwise `dice`
 
 
 STANDING_ROWS = select(func.count()).where(rolls.c.session_id == sessions.c.id, ~rolls.c.removed)
@@ -77,6 +78,7 @@ _REMOVALS = select(func.count(corrections.c.place.distinct())).where(
     corrections.c.session_id == sessions.c.id, corrections.c.field == "roll", corrections.c.new.is_(None)
 )
 _DERIVED = {
+    "trial": sessions.c.dice.label("trial"),
     "removals": _REMOVALS.scalar_subquery(),
     "last_correction": _LAST_CORRECTION.scalar_subquery(),
     "n": STANDING_ROWS.scalar_subquery() + _TALLIED.scalar_subquery(),
@@ -162,9 +164,10 @@ def _found(connection: Connection, query: Executable, **values: int) -> list[Sto
 
 
 def _in_class(stored: StoredSession, game: str | None, dice: str | None) -> StoredSession:
-    """A session with no lab of its own has its class's, if it belongs to it."""
-    takes_it = game and not stored.game and part_for(game, dice, stored.dice, stored.ordered)
-    return replace(stored, game=game) if takes_it else stored
+    """A session with no lab of its own has its class's, if it belongs to it. The class may have changed the track."""
+    if stored.game in (None, game) and (part := part_for(game, dice, stored.dice, stored.ordered)):
+        return replace(stored, game=game, trial=part)
+    return replace(stored, trial=part_for(stored.game, None, stored.dice, stored.ordered) or stored.dice)
 
 
 def get(connection: Connection, session_id: int) -> StoredSession | None:

@@ -8,6 +8,7 @@ from rollbook.classes import lookup
 from rollbook.classes.counting import changes, overlap, replacing
 from rollbook.classes.counting.count import ClassCount, Likeness, team_of
 from rollbook.context import Context
+from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
 from rollbook.results import Attention
 from rollbook.store import corrections, rolls, separate_runs, sessions
@@ -25,23 +26,30 @@ def needed(count: ClassCount) -> Iterator[Attention]:
 
 def about(likeness: Likeness) -> Attention:
     kept, other, found = likeness.kept, likeness.other, likeness.overlap
+    dice = Dice.parse(kept.dice)
+    trials = dice.trials if dice.step or kept.dice == other.dice else Dice.parse(other.dice).trials
     how = {
-        "whole": "have the same rolls" if kept.n == other.n else f"have {found.shared:,} rolls in common",
-        "stretch": f"have {found.shared:,} rolls in common",
-        "edited": "have nearly the same rolls",
-        "counts": "have the same tally" if kept.n == other.n else f"have the same tally for {found.shared:,} rolls",
+        "whole": f"have the same {trials}" if kept.n == other.n else f"have {found.shared:,} {trials} in common",
+        "stretch": f"have {found.shared:,} {trials} in common",
+        "edited": f"have nearly the same {trials}",
+        "counts": "have the same tally" if kept.n == other.n else f"have the same tally for {found.shared:,} {trials}",
         "near counts": "have nearly the same tally",
     }[found.kind]
     who = " and ".join(dict.fromkeys(filter(None, [kept.student, other.student])))
     both = f"{who}{': s' if who else 'S'}essions {_label(kept)} and {_label(other)} {how}."
     if not likeness.is_repeat:
         return Attention("alike", (kept.id, other.id), f"{both} That may be chance, so both count for now.")
-    own = other.n - found.shared if found.kind == "stretch" and found.shared <= MOST_TRIMMED else 0
+    own = (
+        other.n - found.shared
+        if found.kind == "stretch" and kept.dice == other.dice and found.shared <= MOST_TRIMMED
+        else 0
+    )
     return Attention("overlap", (kept.id, other.id), f"{both} Only session {kept.id} counts for now.", max(own, 0))
 
 
 def _label(stored: StoredSession) -> str:
-    return f"{stored.id} ({stored.source or stored.name}, {stored.n:,} roll{'' if stored.n == 1 else 's'})"
+    dice = Dice.parse(stored.dice)
+    return f"{stored.id} ({stored.source or stored.name}, {stored.n:,} {dice.trial if stored.n == 1 else dice.trials})"
 
 
 def choose(context: Context, kept_id: int, other_id: int, *, both: bool, rest: bool) -> None:

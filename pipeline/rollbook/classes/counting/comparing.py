@@ -43,6 +43,10 @@ class Comparer:
 
     def stored(self, first: StoredSession, second: StoredSession) -> Overlap | None:
         def judge() -> Overlap | None:
+            if first.dice != second.dice:  # one lists the single rolls, and the other what they gave
+                both = self.current(first), self.current(second)
+                trial = next(rolls.dice for rolls in both if rolls.dice.step)
+                return overlap.between(*(rolls.as_trials(trial)[0] for rolls in both))
             return _strongest([self.incoming(rolls, first) for rolls in self._versions(second)])
 
         found = self._remembered((_state(first), _state(second)), judge)

@@ -4,7 +4,7 @@ A student's sessions count for them and their partners. Of two that overlap, one
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -68,13 +68,13 @@ class Count:
     def __init__(self, connection: Connection, standing: Sequence[StoredSession], memo: Memo | None = None) -> None:
         self.sessions = standing
         self._comparer = Comparer(connection, memo)
-        self.likenesses = list(_Judge(connection, self._comparer).likenesses(standing))
+        self.likenesses = list(_Judge(connection, self._comparer).likenesses(standing, self.part_of))
         self.repeats = {each.other.id: each.kept for each in self.likenesses if each.is_repeat}
         self.counted = [stored for stored in standing if stored.n and stored.id not in self.repeats]
 
     def part_of(self, stored: StoredSession) -> str:
         """The trial that a session counts as: the race for a race's rolls of 2d6, and otherwise its own dice."""
-        return (stored.game and part_for(stored.game, None, stored.dice, stored.ordered)) or stored.dice
+        return stored.trial
 
     def rolls(self, stored: StoredSession) -> Rolls:
         """A session's outcomes, as `part_of` it. The connection must still be open."""
@@ -107,8 +107,8 @@ class ClassCount(Count):
     """`parts` are the trials that each student makes, and `pools` has each part's sessions. `dice` is the first."""
 
     def __init__(self, connection: Connection, classroom: Classroom, memo: Memo | None = None) -> None:
-        super().__init__(connection, sessions.listed(connection, classroom.id), memo)
         self.classroom = classroom
+        super().__init__(connection, sessions.listed(connection, classroom.id), memo)
         self.lab = class_lab(classroom.game, classroom.dice)
         self.students = students.of_class(connection, classroom.id)
         self.parts = tuple(map(str, class_parts(classroom.game, classroom.dice))) or self._commonest()
@@ -196,12 +196,14 @@ class _Judge:
         self._indexed: dict[object, int] = defaultdict(int)
         self._by_mark: dict[object, list[StoredSession]] = defaultdict(list)
 
-    def likenesses(self, standing: Sequence[StoredSession]) -> Iterator[Likeness]:
+    def likenesses(
+        self, standing: Sequence[StoredSession], part_of: Callable[[StoredSession], str]
+    ) -> Iterator[Likeness]:
         for stored in sorted((each for each in standing if each.n), key=_claim_to_count, reverse=True):
             if not (stored.student_id or stored.classroom_id):
                 continue  # nothing says whose it is
             # A session with no student may be anyone's in its class.
-            own, in_class = (team_of(stored), stored.dice), (stored.classroom_id, stored.dice)
+            own, in_class = (team_of(stored), part_of(stored)), (stored.classroom_id, part_of(stored))
             found = list(self._alike(stored, own if stored.student_id else in_class))
             if repeat := next((each for each in found if each.is_repeat), None):
                 yield repeat

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import ceil, exp, factorial, lgamma, log, prod
+from math import ceil, comb, exp, factorial, lgamma, log, prod
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rollbook.dice import Dice
+from rollbook.dice.decay import Decay
 from rollbook.rolls import Rolls
 
 # The most often that two real runs may be so alike by chance, for each conclusion.
@@ -44,8 +46,11 @@ def between(first: Rolls, second: Rolls) -> Overlap | None:
     short, long = sorted([first, second], key=lambda rolls: rolls.n)
     if short.dice != long.dice or not short.n:
         return None
+    if isinstance(short.dice, Decay):
+        return _by_dice_left(short.dice, short, long)
     few, many = _sequence(short), _sequence(long)
-    if short.n == long.n >= _FEWEST_TO_SHOW_BIAS and not _is_sorted(short) and _starts(short, long):
+    is_telling = short.n >= _FEWEST_TO_SHOW_BIAS and _fair_match_chance(short.dice) ** short.n <= SURE
+    if short.n == long.n and is_telling and not _is_sorted(short) and _starts(short, long):
         return Overlap("whole", short.n)  # however loaded the dice look
     if few is None or many is None:
         return _by_counts(short, long.counts if many is None else Counter(many[: short.n].tolist()))
@@ -60,7 +65,7 @@ def repeated(rolls: Rolls, other: Rolls) -> NDArray[np.bool_]:
     """Which of the rolls lie in a stretch that the other has too, and that is too long for chance."""
     mine, theirs = _sequence(rolls), _sequence(other)
     covered, chance = np.zeros(rolls.n, bool), _match_chance(rolls, other)
-    if mine is None or theirs is None or chance >= 1:
+    if mine is None or theirs is None or chance >= 1 or rolls.dice.shape == "decay":
         return covered
     length = ceil(log(SURE_OF_A_PART / (rolls.n * other.n)) / log(chance))
     if length <= min(rolls.n, other.n, _LONGEST_WINDOW):
@@ -90,6 +95,26 @@ def _by_order(short: Rolls, long: Rolls, few: Totals, many: Totals) -> Overlap |
     if unbroken and shared < n and lined_up - shared < (n - shared) / 2:
         return Overlap("stretch", shared)
     return Overlap("edited", max(shared, lined_up)) if shared or lined_up else None
+
+
+def _by_dice_left(dice: Decay, short: Rolls, long: Rolls) -> Overlap | None:
+    """Honest runs fall alike, and match often once few dice are left. So each throw weighs what its dice allow."""
+    if short.totals is None or long.totals is None:
+        return None
+    n, theirs = short.n, long.totals[: short.n]
+    agree, before = short.totals == theirs, np.append(dice.start, theirs[:-1])
+    shared, luck = int(agree.sum()), prod(_likeliest_throw(dice, left) for left in before[agree].tolist())
+    if shared == n:
+        return Overlap("whole", n, luck <= SURE) if luck <= WORTH_SHOWING or n == long.n else None
+    is_edited = n - shared <= min(n / 4, _MOST_APART) and comb(n, shared) * luck <= SURE_OF_A_PART
+    return Overlap("edited", shared) if is_edited else None
+
+
+def _likeliest_throw(dice: Decay, left: int) -> float:
+    """The chance of the likeliest number removed from this many dice."""
+    removed, chance = int((left + 1) * dice.chance), float(dice.chance)
+    ways = lgamma(left + 1) - lgamma(removed + 1) - lgamma(left - removed + 1)
+    return exp(ways + removed * log(chance) + (left - removed) * log(1 - chance))
 
 
 def _by_counts(short: Rolls, counts: Mapping[int, int]) -> Overlap | None:
@@ -127,14 +152,17 @@ def _starts(short: Rolls, long: Rolls) -> bool:
 
 def _match_chance(first: Rolls, second: Rolls) -> float:
     """How often two real rolls give the same total. Dice that look loaded do so more often than fair ones."""
-    distribution = first.dice.distribution
-    fair = sum(weight * weight for weight in distribution.weights) / distribution.denominator**2
     seen = (
         sum(count * (count - 1) for count in rolls.counts.values()) / (n * (n - 1))
         for rolls in (first, second)
         if (n := rolls.n) >= _FEWEST_TO_SHOW_BIAS
     )
-    return max([fair, *seen])
+    return max([_fair_match_chance(first.dice), *seen])
+
+
+def _fair_match_chance(dice: Dice) -> float:
+    """Waits in the open last bin count as matching, which errs on the safe side."""
+    return sum(weight * weight for weight in dice.distribution.weights) / dice.distribution.denominator**2
 
 
 def _faces_factor(short: Rolls, long: Rolls) -> float:
@@ -144,8 +172,7 @@ def _faces_factor(short: Rolls, long: Rolls) -> float:
         return 1
     # Many people write the smaller face first, so order is no evidence.
     each_die = prod(sum(count**2 for count in Counter(sides).values()) / len(sides) ** 2 for sides in dice.faces)
-    weights, ways = dice.distribution.weights, dice.distribution.denominator
-    return min(1, each_die * factorial(min(dice.count, 20)) / (sum(weight**2 for weight in weights) / ways**2))
+    return min(1, each_die * factorial(min(dice.count, 20)) / _fair_match_chance(dice))
 
 
 def _tally_chance(counts: Mapping[int, int]) -> float:

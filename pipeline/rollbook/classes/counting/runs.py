@@ -67,8 +67,9 @@ def _load(connection: Connection, count: Count, stored: StoredSession) -> RollSe
     run, part = sessions.load(connection, stored), count.part_of(stored)
     if part != stored.dice:
         trials, unfinished = run.rolls.as_trials(Dice.parse(part))
-        game = count.classroom.game if isinstance(count, ClassCount) and count.classroom.dice else run.game
-        run = replace(run, rolls=trials, recorded=run.rolls, unfinished=unfinished, game=game)
+        run = replace(run, rolls=trials, recorded=run.rolls, unfinished=unfinished)
+    if isinstance(count, ClassCount) and part != stored.trial:  # its own lab would count it otherwise than its class
+        run = replace(run, game=count.classroom.game)
     if run.predictions or not stored.student_id or len(count.handed_in_by(stored.student_id)) == 1:
         return run
     is_first = stored == next((each for each in count.of_team(team_of(stored)) if count.part_of(each) == part), None)
