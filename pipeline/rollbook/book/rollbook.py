@@ -6,7 +6,7 @@ import dataclasses
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from rollbook.book import exporting
 from rollbook.book.arguments import LabSpec, checked, either
@@ -290,7 +290,7 @@ class Rollbook:
         """Set observed beside theory. Stores nothing."""
         lab = either(lab, game)
         study = studying.Study.of(lab, tuple(hypotheses), players, per_point, penalty, distinct_dice)
-        found = sources.gather(self._context, source, classroom, sources.for_lab(study.reading(reading), lab), on_error)
+        found = sources.gather(self._context, source, classroom, study.reading(reading), on_error)
         return AnalysisResult(study.analyze(sources.in_lab(found, lab)))
 
     def report(
@@ -328,7 +328,7 @@ class Rollbook:
             style = writing_up.style(formats, level, templates, own_words, prompts, paper=paper)
             options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), False, replace, new)
             found = sources.gather_importing(
-                self._context, source, sources.for_lab(study.reading(reading), lab), options, on_error
+                self._context, source, study.reading(reading), options, on_error
             )
             found = sources.in_lab(found, lab)
             return writing_up.report(self._context, found, study, style, Path(out), workers, pseudonyms=pseudonyms)
@@ -387,9 +387,9 @@ class Rollbook:
         paper: str = "a4",
     ) -> Written:
         """Write blank logs to hand out: an Excel log, a tally sheet in `formats`, and a recorder for a browser."""
-        chosen: Any = {"lab": load_lab(lab)} if lab else {}
+        chosen = load_lab(lab) if lab else None
         return marking.write_templates(
-            self._context, Path(out), dice=dice, n=n, classroom=classroom, formats=formats, paper=paper, **chosen
+            self._context, Path(out), dice=dice, n=n, classroom=classroom, formats=formats, paper=paper, lab=chosen
         )
 
     def worksheet(

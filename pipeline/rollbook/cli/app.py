@@ -9,10 +9,11 @@ from typing import Any
 
 import click
 
-from rollbook.cli import classes, database, lessons, record, sessions, studies
+from rollbook.cli import classes, database, desktop, lessons, record, sessions, studies
 from rollbook.errors import RollbookError, UsageError
 
 _SECTIONS: dict[str, list[click.Command]] = {
+    "Start here": [desktop.app, lessons.labs],
     "Get rolls in": [sessions.import_, sessions.roll, record.record, lessons.serve],
     "Write them up": [studies.report, studies.analyze, studies.theory],
     "Look and correct": [
@@ -24,7 +25,6 @@ _SECTIONS: dict[str, list[click.Command]] = {
         classes.choose,
     ],
     "Teach": [
-        lessons.labs,
         classes.class_,
         classes.student,
         lessons.template,
