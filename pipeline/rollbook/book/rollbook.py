@@ -29,10 +29,12 @@ if TYPE_CHECKING:
     from rollbook.classes import importing, members, overview, privacy
     from rollbook.classes import setup as classes
     from rollbook.classes.counting import attention
+    from rollbook.lesson import experiment as experiments
     from rollbook.lesson import recording
     from rollbook.marking.marks import Marks
     from rollbook.writing.plan import Written
 else:
+    experiments = LazyModule("rollbook.lesson.experiment")
     attention, members, overview, classes, editing, importing, marking, privacy, recording, studying, writing_up = (
         LazyModule(f"rollbook.{name}")
         for name in [
@@ -163,7 +165,7 @@ class Rollbook:
         this returns the first, and `roll_parts` them all.
         """
         lab = either(lab, game)
-        experiment = recording.Experiment(dice, n, student, classroom, lab, tuple(hypotheses), None, tuple(match))
+        experiment = experiments.Experiment(dice, n, student, classroom, lab, tuple(hypotheses), None, tuple(match))
         return recording.roll(self._context, experiment, seed, games)[0]
 
     def roll_parts(
@@ -180,7 +182,7 @@ class Rollbook:
         match: Sequence[str] = (),
     ) -> list[SessionInfo]:
         """Like `roll`, but returns the session of each of the lab's parts."""
-        experiment = recording.Experiment(dice, n, student, classroom, lab, tuple(hypotheses), None, tuple(match))
+        experiment = experiments.Experiment(dice, n, student, classroom, lab, tuple(hypotheses), None, tuple(match))
         return recording.roll(self._context, experiment, seed, games)
 
     def record(
@@ -198,7 +200,7 @@ class Rollbook:
         resume: int | None = None,
     ) -> recording.Recording:
         """Start a session for physical rolls, or go on with session `resume`. `n` is the number planned."""
-        experiment = recording.Experiment(
+        experiment = experiments.Experiment(
             dice, n, student, classroom, either(lab, game), tuple(hypotheses), rolled_with, tuple(match)
         )
         if resume is None:
@@ -327,9 +329,7 @@ class Rollbook:
             level = level or classes.level_of(self._context, classroom, source)
             style = writing_up.style(formats, level, templates, own_words, prompts, paper=paper)
             options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), False, replace, new)
-            found = sources.gather_importing(
-                self._context, source, study.reading(reading), options, on_error
-            )
+            found = sources.gather_importing(self._context, source, study.reading(reading), options, on_error)
             found = sources.in_lab(found, lab)
             return writing_up.report(self._context, found, study, style, Path(out), workers, pseudonyms=pseudonyms)
 

@@ -61,8 +61,8 @@ def erase(
 ) -> None:
     """Remove a student or a class for good.
 
-    Their names and rolls are wiped from the database's files, and any copy kept from before an upgrade is deleted.
-    Reports, exports and backups are not touched.
+    Their names and rolls are wiped from the database's files, and any copy kept from before an upgrade is deleted,
+    as are the app's own backups. Reports, exports and backups that you made yourself are not touched.
 
     \b
     Example:
@@ -80,5 +80,5 @@ def erase(
     book.erase(classroom=classroom, student=student)
     terminal.result(
         lambda: {"erased": True},
-        lambda: f"Erased {whom} from {book.location}. Delete any reports, exports and backups yourself.",
+        lambda: f"Erased {whom} from {book.location}. Delete any reports, exports and backups that you made.",
     )

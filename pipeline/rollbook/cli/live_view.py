@@ -43,16 +43,13 @@ class LiveView:
 
     def stored(self, typed: str, outcome: Outcome) -> None:
         shown, recording = printable(typed), self._recording
-        said = self._named(outcome)
-        if shown != str(outcome) and not isinstance(outcome, str):
-            said = f"{shown}, a {self._word} of {outcome}"
+        said = shown if shown == str(outcome) else f"{shown}, {self._named(outcome)}"
         self._said = f"Stored {recording._dice.trial} {recording.n}: {said}."
         self._stored_at.append(len(self._entries))
         self._entries.append(printable(typed, 12))
 
     def undone(self, outcome: Outcome) -> None:
-        was = self._named(outcome) if isinstance(outcome, str) else f"a {self._word} of {outcome}"
-        self._said = f"Took back {self._recording._dice.trial} {self._recording.n + 1}, {was}."
+        self._said = f"Took back {self._recording._dice.trial} {self._recording.n + 1}, {self._named(outcome)}."
         if self._stored_at:
             self._entries[self._stored_at.pop()] += " (undone)"
 
@@ -62,13 +59,13 @@ class LiveView:
         self._entries.append(f"{printable(typed, 12)} (NOT stored)")
         self._console.bell()  # someone watching the dice will not see the message
 
-    @property
-    def _word(self) -> str:
-        word = self._recording._dice.word
-        return "total" if word in ("sum", "face") else word
-
     def _named(self, outcome: Outcome) -> str:
-        return dict(self._recording._dice.names.values()).get(str(outcome), str(outcome))
+        """`Red`, `a total of 7`, `number of heads 6`."""
+        dice = self._recording._dice
+        if isinstance(outcome, str):
+            return dict(dice.names.values())[outcome]
+        word = "total" if dice.word in ("sum", "face") else dice.word
+        return f"{word} {outcome}" if dice.shape == "race" or " " in word else f"a {word} of {outcome}"
 
     def draw(self) -> None:
         recording, console = self._recording, self._console

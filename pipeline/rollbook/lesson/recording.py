@@ -2,47 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from rollbook.classes import lookup, names
-from rollbook.classes.choosing import lab_on
-from rollbook.classes.roster import Roster
+from rollbook.classes import lookup
 from rollbook.context import Context
 from rollbook.dice import Dice
-from rollbook.errors import ChoiceNeededError, RollbookError, UsageError
+from rollbook.errors import RollbookError, UsageError
 from rollbook.ingest.manual import parse_roll
 from rollbook.ingest.virtual import new_seed, roll_virtual
-from rollbook.labs.catalog import lab_from_stored, load_lab
-from rollbook.labs.hypotheses import parse_claim
-from rollbook.labs.lab import Lab
+from rollbook.labs.catalog import lab_from_stored
+from rollbook.lesson.experiment import USUAL_DICE as USUAL_DICE
+from rollbook.lesson.experiment import USUAL_ROLLS as USUAL_ROLLS
+from rollbook.lesson.experiment import Experiment, empty_sessions, session_name, store_new
 from rollbook.lesson.virtual_labs import part_seed, roll_games
 from rollbook.results import Outcome, SessionInfo, info_of, outcome_of
-from rollbook.rolls import Origin, Roll, Rolls, RollSession, check_planned
+from rollbook.rolls import Roll, Rolls, RollSession, check_planned
 from rollbook.store import corrections, rolls, schema, sessions
-from rollbook.store.class_labs import class_lab, class_parts, part_for
+from rollbook.store.class_labs import part_for
 
-USUAL_DICE = "2d6"
-USUAL_ROLLS = 100
 _TOO_RARE = 1e-4
 
 Typed = str | float | Sequence[int] | Sequence[str]
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """What the user asked for. Whatever is None comes from the lab or the class, or is the usual."""
-
-    dice: str | None = None
-    n: int | None = None
-    student: str | None = None
-    classroom: str | None = None
-    lab: str | Path | Lab | None = None
-    hypotheses: tuple[str, ...] = ()
-    rolled_with: str | None = None
-    match: tuple[str, ...] = ()
 
 
 def roll(context: Context, experiment: Experiment, seed: int | None, games: int | None = None) -> list[SessionInfo]:
@@ -50,7 +32,7 @@ def roll(context: Context, experiment: Experiment, seed: int | None, games: int 
     if games is not None and experiment.n is not None:
         raise UsageError("Give -n for a number of rolls or --games for a number of games, not both.")
     first, rolled = new_seed() if seed is None else seed, []
-    for number, session in enumerate(_empty_sessions(context, experiment, "virtual")):
+    for number, session in enumerate(empty_sessions(context, experiment, "virtual")):
         seed = part_seed(first, number)
         if games is not None:
             made = roll_games(session.game, games, seed)
@@ -62,12 +44,12 @@ def roll(context: Context, experiment: Experiment, seed: int | None, games: int 
         else:
             made = roll_virtual(session.dice, session.planned_rolls or USUAL_ROLLS, seed)
         rolled.append(replace(session, rolls=made, seed=seed))
-    return _store(context, rolled, experiment)
+    return store_new(context, rolled, experiment)
 
 
 def start_recording(context: Context, experiment: Experiment) -> "Recording":
-    first, *later = _empty_sessions(context, experiment, "manual")
-    (stored,) = _store(context, [first], experiment)
+    first, *later = empty_sessions(context, experiment, "manual")
+    (stored,) = store_new(context, [first], experiment)
     assert stored.id is not None
     return Recording(context, stored.id, later)
 
@@ -100,7 +82,7 @@ def _parts_not_begun(context: Context, session_id: int) -> list[RollSession]:
         begun = {each.dice for each in sessions.where(connection, sessions.STANDING, columns.id > stored.id, *same)}
     return [
         RollSession(
-            _name("manual", dice),
+            session_name("manual", dice),
             Rolls.from_list(dice, []),
             "manual",
             rolled_with=stored.rolled_with,
@@ -110,80 +92,6 @@ def _parts_not_begun(context: Context, session_id: int) -> list[RollSession]:
         for dice in map(Dice.parse, parts[parts.index(stored.dice) + 1 :])
         if str(dice) not in begun
     ]
-
-
-def _empty_sessions(context: Context, experiment: Experiment, origin: Origin) -> list[RollSession]:
-    """One for each part of the lab, or one alone for the dice that were named."""
-    classroom = lookup.peek_classroom(context.database, experiment.classroom)
-    game, usual = (classroom.game, classroom.dice) if classroom else (None, None)
-    named = Dice.parse(experiment.dice) if experiment.dice else None
-    lab = load_lab(experiment.lab) if experiment.lab else None
-    if lab and (named or lab.stored != game):
-        lab = lab_on(lab, named)
-    elif not named or part_for(game, usual, str(named), True):
-        lab = class_lab(game, usual)
-    parts = (named,) if named else lab.all_dice if lab else class_parts(game, usual) or (Dice.parse(USUAL_DICE),)
-    at_parts = [lab and lab.on(dice) for dice in parts]
-    predictions = _predictions(experiment.hypotheses, parts, at_parts)
-
-    def planned(dice: Dice, part: Lab | None) -> int:
-        if experiment.n is not None:
-            return check_planned(experiment.n)
-        is_for_class = not (experiment.lab and usual) or part_for(game, usual, str(dice), True)
-        return (classroom and is_for_class and classroom.planned_rolls) or (part.trials if part else USUAL_ROLLS)
-
-    return [
-        RollSession(
-            name=_name(origin, dice),
-            rolls=Rolls.from_list(dice, []),
-            origin=origin,
-            rolled_with=names.tidy_note(experiment.rolled_with),
-            planned_rolls=planned(dice, part),
-            predictions=tuple(dict.fromkeys(claims)),
-            game=part.stored if part else None,
-        )
-        for dice, part, claims in zip(parts, at_parts, predictions, strict=True)
-    ]
-
-
-def _name(origin: Origin, dice: Dice) -> str:
-    return f"{'virtual' if origin == 'virtual' else 'recorded'} {dice}"[: names.LONGEST_NAME]
-
-
-def _predictions(typed: Sequence[str], parts: Sequence[Dice], labs: Sequence[Lab | None]) -> list[list[str]]:
-    """Each hypothesis goes to the parts that it is about: "a wins" says nothing of B against C."""
-    claims: list[list[str]] = [[] for _ in parts]
-    for text in typed:
-        refusals = []
-        for dice, lab, found in zip(parts, labs, claims, strict=True):
-            try:
-                found.append(str(parse_claim(text, lab.dice if lab else dice, lab)))
-            except UsageError as error:
-                refusals.append(error)
-        if len(refusals) == len(parts):
-            raise refusals[0]
-    return claims
-
-
-def _store(context: Context, new: Sequence[RollSession], experiment: Experiment) -> list[SessionInfo]:
-    answers = experiment.match
-    while True:
-        notes: list[str] = []
-        try:
-            with context.database.writing() as connection:
-                classroom = lookup.ensure_classroom(connection, experiment.classroom, notes)
-                student = (
-                    Roster(connection, classroom).match(experiment.student, answers) if experiment.student else None
-                )
-                classroom_id, student_id = classroom.id if classroom else None, student.id if student else None
-                ids = [sessions.add(connection, session, classroom_id, student_id) for session in new]
-                stored = [lookup.find_session(connection, session_id) for session_id in ids]
-            break
-        except ChoiceNeededError as question:
-            answers = (*answers, str(context.choose(question).options["match"]))
-    for note in notes:
-        context.notify(note)
-    return list(map(info_of, stored))
 
 
 class Recording:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from rollbook.classes import lookup, names
 from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
+from rollbook.dice import Dice
 from rollbook.errors import RollbookError
 
 Result = TypeVar("Result")
@@ -22,12 +23,14 @@ class Change:
         self.connection = connection
         self.warnings: list[str] = []
         self.notes: list[str] = []
+        self._dice: dict[int, Dice] = {}
         self._before: dict[int, dict[int, int]] = {}
 
     def watch(self, classroom_id: int | None, *, but: int | None = None) -> None:
         """Note a class's counts before changing them. `but` is a student whose loss is the very thing asked for."""
         if classroom_id and classroom_id not in self._before:
             count = self._count(classroom_id)
+            self._dice[classroom_id] = Dice.parse(count.dice or "2d6")
             self._before[classroom_id] = {each.id: count.n(each) for each in count.students if each.id != but}
 
     def losses(self) -> Iterator[str]:
@@ -36,11 +39,13 @@ class Change:
             for student in count.students:
                 if count.n(student) < before.get(student.id, 0):
                     losers[before[student.id], count.n(student)].append(names.told_apart(student, count.students))
+            dice = self._dice[classroom_id]
             if len(losers) > _MOST_NAMED:
-                yield f"Fewer rolls will count for {sum(map(len, losers.values())):,} students."
+                yield f"Fewer {dice.trials} will count for {sum(map(len, losers.values())):,} students."
             else:
                 yield from (
-                    f"{listed(who)} will go from {old:,} to {_rolls(new)}." for (old, new), who in losers.items()
+                    f"{listed(who)} will go from {old:,} to {new:,} {dice.trial if new == 1 else dice.trials}."
+                    for (old, new), who in losers.items()
                 )
 
     def _count(self, classroom_id: int) -> ClassCount:
@@ -76,7 +81,3 @@ def listed(who: list[str]) -> str:
     if len(who) > _MOST_NAMED:
         return f"{len(who):,} students"
     return " and ".join(filter(None, [", ".join(who[:-1]), who[-1]]))
-
-
-def _rolls(n: int) -> str:
-    return f"{n:,} roll{'' if n == 1 else 's'}"
