@@ -5,7 +5,7 @@ IN_CLASS := --db $(CLASS)/class.db
 # pip compiles every install but an editable one.
 COMPILE := $(BIN)/python -m compileall -q pipeline
 
-.PHONY: demo test test-postgresql lint bench
+.PHONY: demo test test-postgresql test-browsers test-windows lint bench windows-app
 
 # The street craps lab report, then a simulated class from hand-ins to gradebook.
 demo: .venv/.installed
@@ -27,6 +27,13 @@ test: .venv/.installed-test
 # The storage, migration and web tests again, on a PostgreSQL server that they start on loopback.
 test-postgresql: .venv/.installed-test
 	$(BIN)/python -m pytest -n auto -q -k postgresql
+
+# Builds the app for Windows, installs it under Wine, and runs a lesson there.
+test-windows: windows-app .venv/.installed-test
+	$(BIN)/python -m pytest -q tests/windows
+
+windows-app: .venv/.installed
+	$(BIN)/python windows/build.py
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

@@ -1,0 +1,1 @@
+@"%~dp0runtime\python.exe" -X utf8 -m rollbook %*
