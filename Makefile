@@ -16,7 +16,7 @@ demo: .venv/.installed
 	$(BIN)/rollbook report $(CLASS)/hand-ins --class "Simulated class" --rolled-with "simulated dice" \
 		--out $(CLASS)/reports $(IN_CLASS)
 	$(BIN)/rollbook worksheet --class "Simulated class" --out $(CLASS) $(IN_CLASS)
-	$(BIN)/python data/make_simulated_class.py answers $(CLASS)/worksheets $(CLASS)/filled
+	$(BIN)/python data/make_simulated_class.py answers $(CLASS)/worksheets $(CLASS)/filled $(IN_CLASS)
 	$(BIN)/rollbook check $(CLASS)/filled --out $(CLASS)/marks $(IN_CLASS)
 	@echo
 	@echo "Open reports/street-craps.html and reports/street-craps.xlsx. The simulated class is in $(CLASS)."
