@@ -2,18 +2,20 @@
 
 import argparse
 import time
+from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.lab_trials import STUDENTS, class_of
 from benchmarks.measure import print_table
 from rollbook.analysis.methods.chance import chances_of
 from rollbook.analysis.screening import screen
 from rollbook.dice import Dice
+from rollbook.labs.catalog import builtin_labs
 from rollbook.rolls import Rolls, RollSession
 
 SEED = 2026
 ROLLS = 100
-STUDENTS = 30
 TWO_DICE = Dice.parse("2d6")
 SUSPECT = "suspect"
 
@@ -84,6 +86,29 @@ def honest_row(notation, students, rate, classes):
     return [notation, students, f"{rate:.0%}", f"{classes:,}", f"{flagged / classes:.1%}", f"{1000 * each:,.0f}"]
 
 
+def lab_row(lab, as_rolls, classes):
+    flagged = caught = 0
+    for index in range(classes):
+        sessions = class_of(generator, lab, as_rolls)
+        flagged += bool(screen(sessions).flags)
+        if index % 10 == 0:
+            parts = len(lab.all_dice)
+            sessions[-parts:] = [replace(each, name=SUSPECT, student_id=STUDENTS) for each in sessions[:parts]]
+            caught += any(SUSPECT in flag.students for flag in screen(sessions).flags)
+    name = f"{lab.name}, as single rolls" if as_rolls else lab.name
+    return [name, f"{flagged / classes:.1%}", f"{caught} of {len(range(0, classes, 10))}"]
+
+
+def print_labs(classes):
+    cases = [(lab, False) for lab in builtin_labs().values() if lab.dice != TWO_DICE]
+    cases += [(lab, True) for lab, _ in cases if lab.dice.step]
+    print_table(
+        f"Screening each lab, {classes} classes of {STUDENTS} a row",
+        ["Lab", "Honest classes with any flag", "A whole copy caught"],
+        (lab_row(*case, classes) for case in cases),
+    )
+
+
 def is_caught(make):
     others = [honest() for _ in range(STUDENTS - 1)]
     screening = screen([*map(session, others), session(make(others[0]), name=SUSPECT)])
@@ -93,7 +118,12 @@ def is_caught(make):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a twentieth of the classes")
-    classes = 40 if parser.parse_args().quick else 800
+    parser.add_argument("--labs", action="store_true", help="only the table with a row for each lab")
+    options = parser.parse_args()
+    classes = 40 if options.quick else 800
+    print_labs(classes // 2)
+    if options.labs:
+        return
     cases = [(notation, STUDENTS, 0.05, classes) for notation in ("2d6", "d6", "d20")]
     cases += [("2d6", STUDENTS, 0.01, classes), ("2d6", 150, 0.05, classes // 10)]
     print_table(

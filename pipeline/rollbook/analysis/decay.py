@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 MOST_PLACES = 9
+RARE_START = 0.01
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,12 @@ def removed_and_thrown(rolls: Rolls) -> tuple[int, int]:
     start = cast(Decay, rolls.dice).start
     removed = sum(start - int(run[-1]) for run in rolls.runs)
     return removed, removed + sum(int(run.sum()) for run in rolls.runs)
+
+
+def starts_at_throw_0(rolls: Rolls) -> bool:
+    """Whether a run begins with all its dice, which a real first throw would hardly ever leave."""
+    dice = cast(Decay, rolls.dice)
+    return float(1 - dice.chance) ** dice.start < RARE_START and any(run[0] == dice.start for run in rolls.runs)
 
 
 def why_no_run(rolls: Rolls) -> str | None:

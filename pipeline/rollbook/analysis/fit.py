@@ -25,10 +25,11 @@ from rollbook.analysis.outcomes import OutcomeRow, span
 from rollbook.dice import Dice
 from rollbook.distribution import Distribution
 from rollbook.labs.lab import Group
+from rollbook.words import joined
 
 MOST_UNPOOLED = 20  # outcomes
 LEAST_IN_TAIL = 5  # expected rolls
-OUTSIDERS_SHARE = 10  # with few races, the pooled horses need win only one in so many
+OUTSIDERS_SHARE = 20  # with few races, the pooled horses need win only one in so many
 LOOSEST_BOUND = 1e-4
 LUCK_BARS = 30
 
@@ -52,7 +53,7 @@ class Fit:
     w_fair: float  # what fair dice give on average (root mean square)
     total_variation: float  # the share of rolls that would have to move to match theory
     total_variation_fair: float
-    outsiders: tuple[int, ...] = ()  # horses that were counted as one
+    outsiders: tuple[int, ...] = ()  # horses that share a cell: one below the favourite, and one above
 
     @property
     def unusual(self) -> bool:
@@ -84,7 +85,10 @@ def fit_trials(dice: Dice, counts: Mapping[int, int]) -> Fit:
         return fit_of(dice.distribution, counts)
     cells = cells_of(dice, n)
     seen = [sum(counts.get(total, 0) for total in cell.totals) for cell in cells]
-    return replace(fit_cells(cell_weights(dice, n), seen), outsiders=_outsiders(dice.distribution, n))
+    return replace(
+        fit_cells(cell_weights(dice, n), seen),
+        outsiders=tuple(total for cell in cells if len(cell.totals) > 1 for total in cell.totals),
+    )
 
 
 @lru_cache(maxsize=256)
@@ -93,9 +97,10 @@ def cells_of(dice: Dice, n: int) -> tuple[Group, ...]:
     totals = dice.distribution.totals
     if dice.shape != "race":
         return tuple(span(totals[start:stop], dice) for start, stop in pairwise(cell_cuts(dice.distribution, n)))
-    outsiders = _outsiders(dice.distribution, n)
-    alone = tuple(span([total], dice) for total in totals if total not in outsiders)
-    return (*alone, Group("others", "The others", outsiders)) if outsiders else alone
+    favourite = dice.distribution.weights.index(max(dice.distribution.weights))
+    shared = [_outsiders(dice.distribution, side, n) for side in (totals[:favourite], totals[favourite + 1 :])]
+    cells = {next((cell for cell in shared if total in cell), (total,)) for total in totals}
+    return tuple(_horses(dice, cell) for cell in sorted(cells))
 
 
 def cell_weights(subject: Dice | Distribution, n: int) -> list[int]:
@@ -106,15 +111,21 @@ def cell_weights(subject: Dice | Distribution, n: int) -> list[int]:
     return [sum(subject.distribution.ways[total] for total in cell.totals) for cell in cells_of(subject, n)]
 
 
-def _outsiders(distribution: Distribution, n: int) -> tuple[int, ...]:
-    """The least likely winners, until together they expect enough wins. Horses with equal chances stay together."""
+def _outsiders(distribution: Distribution, horses: Sequence[int], n: int) -> tuple[int, ...]:
+    """The least likely of these, until together they expect enough wins. Horses with equal chances stay together."""
     pooled: tuple[int, ...] = ()
-    for level in sorted(set(distribution.weights))[:-1]:
-        pooled = tuple(total for total, ways in distribution.ways.items() if ways <= level)
-        chance = distribution.probability(*pooled)
-        if n * chance >= LEAST_IN_TAIL or chance * OUTSIDERS_SHARE >= 1:
+    for level in sorted({distribution.ways[horse] for horse in horses} - {max(distribution.weights)}):
+        pooled = tuple(horse for horse in horses if distribution.ways[horse] <= level)
+        if max(n / LEAST_IN_TAIL, OUTSIDERS_SHARE) * distribution.probability(*pooled) >= 1:
             break
-    return pooled if len(pooled) > 1 else ()
+    return pooled
+
+
+def _horses(dice: Dice, horses: tuple[int, ...]) -> Group:
+    between = [total for total in dice.distribution.totals if horses[0] <= total <= horses[-1]]
+    if len(horses) == 1 or (len(between) == len(horses) and not dice.names):
+        return span(horses, dice)
+    return Group(joined(map(dice.key, horses), "or"), joined(map(dice.label, horses), "or"), horses)
 
 
 def fit_rows(rows: Sequence[OutcomeRow]) -> Fit:

@@ -11,10 +11,7 @@ from rollbook.analysis.replay.chicago import ChicagoReplay, replay_chicago
 from rollbook.analysis.replay.craps import replay_craps
 from rollbook.analysis.replay.games import GameReplay, Winnings, replay_game, tally_winnings
 from rollbook.analysis.working import ChicagoWorking, CrapsWorking, chicago_working, craps_working
-from rollbook.labs.games.chicago import Chicago
-from rollbook.labs.games.craps import Craps
 from rollbook.labs.games.game import Game
-from rollbook.labs.games.one_roll import OneRollGame
 from rollbook.labs.games.play import play
 
 Replay = GameReplay | ChicagoReplay
@@ -30,12 +27,12 @@ class GameMethods:
     tally_winnings: Callable[[Any, Mapping[int, int]], Winnings | None] = lambda *_: None
 
 
-_METHODS: dict[type[Game], GameMethods] = {
-    Craps: GameMethods(replay_craps, craps_working),
-    Chicago: GameMethods(replay_chicago, lambda game, *_: chicago_working(game)),
-    OneRollGame: GameMethods(tally_winnings=tally_winnings),
+_METHODS: dict[str, GameMethods] = {
+    "craps": GameMethods(replay_craps, craps_working),
+    "chicago": GameMethods(replay_chicago, lambda game, *_: chicago_working(game)),
+    "payouts": GameMethods(tally_winnings=tally_winnings),
 }
 
 
 def methods_of(game: Game) -> GameMethods:
-    return _METHODS.get(type(game), GameMethods())
+    return _METHODS.get(game.rules, GameMethods())

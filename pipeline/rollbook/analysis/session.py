@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rollbook.analysis import records
 from rollbook.analysis.base import BaseAnalysis
 from rollbook.analysis.claims import default_claim, name_of, own_claims
-from rollbook.analysis.decay import DecayAnalysis, why_no_run
+from rollbook.analysis.decay import DecayAnalysis, starts_at_throw_0, why_no_run
 from rollbook.analysis.faces import FaceTable, PairTable, face_tables, looks_sorted, pair_table
 from rollbook.analysis.fairness import Fairness, fairness_of, mean_outcome
 from rollbook.analysis.fit import Fit, Luck, cells_of, fit_rows, fit_trials, luck_of
@@ -229,6 +229,8 @@ def analyze_session(
     dice = session.dice
     if dice.shape == "decay" and (why := why_no_run(session.rolls)):
         raise RollbookError(f'Cannot analyse "{name}" as {dice}. {why}')
+    if dice.shape == "decay" and starts_at_throw_0(session.rolls):
+        warnings.append(f'The first throw of "{name}" removed nothing. If that is the starting number, take it out.')
     if session.unfinished:
         rolls = "roll" if session.unfinished == 1 else f"{session.unfinished:,} rolls"
         warnings.append(f'The last {rolls} of "{name}" did not finish a {dice.trial}.')

@@ -147,15 +147,19 @@ def analyze_sessions(
         return replace(_together(analyses, claims, warnings), left_out=left_out)
     parts = tuple(_together(part, claims, []) for part in by_part)
     warnings += [caution for part in parts for caution in part.cautions]
+    inside = {each for part in by_part for each in part}
+    if others := ", ".join(f'"{name_of(each.session)}" ({each.dice})' for each in analyses if each not in inside):
+        warnings.append(f"Sessions with different dice are never pooled. The lab's parts leave out {others}.")
     return Analysis(tuple(analyses), None, tuple(dict.fromkeys(warnings)), (), left_out, parts=parts)
 
 
 def _by_part(analyses: Sequence[AnyAnalysis]) -> list[list[AnyAnalysis]]:
-    """Empty unless all are of one lab, which has several parts."""
-    lab = analyses[0].lab
-    if not lab or not all(each.lab and each.lab.stored == lab.stored for each in analyses):
-        return []
-    return [found for part in lab.parts if (found := [each for each in analyses if each.session.dice == part.dice])]
+    """The sessions of the commonest lab, part by part. Empty unless it has several."""
+    labs = [(each.lab and each.lab.stored, each) for each in analyses if each.session.not_pooled != "other dice"]
+    commonest = Counter(stored for stored, _ in labs).most_common(1)
+    own = [each for stored, each in labs if stored == commonest[0][0]]
+    parts = own[0].lab.parts if own and own[0].lab else ()
+    return [found for part in parts if (found := [each for each in own if each.session.dice == part.dice])]
 
 
 def _together(analyses: Sequence[AnyAnalysis], claims: Sequence[str | Claim], warnings: list[str]) -> Analysis[Any]:

@@ -75,7 +75,7 @@ class Theory:
 
     def _working_named(self, name: str) -> Working | None:
         """Teachers' templates ask for the working by its game's name."""
-        return self.working if self.working and self.working.name == name else None
+        return self.working if self.game and self.game.rules == name else None
 
     @property
     def table(self) -> "DataFrame":

@@ -65,8 +65,8 @@ def judge_chance(claim: Claim, status: Status, row: OutcomeRow, chance: Fraction
 
 
 def likeliest_of(table: Sequence[OutcomeRow]) -> tuple[OutcomeRow, ...]:
-    most = max(row.ways for row in table)
-    return tuple(row for row in table if row.ways == most)
+    most = max(row.probability for row in table)
+    return tuple(row for row in table if row.probability == most)
 
 
 def _judge_ranking(claim: Claim, status: Status, row: OutcomeRow, table: Sequence[OutcomeRow]) -> Verdict:

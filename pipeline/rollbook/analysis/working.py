@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import lcm
-from typing import Any, ClassVar
+from typing import Any
 
 from rollbook.distribution import Distribution
 from rollbook.errors import UsageError
@@ -75,8 +75,6 @@ class CrapsWorking:
     house_edge: Fraction
     rolls_per_game: Fraction
 
-    name: ClassVar[str] = "craps"
-
     def facts(self, solution: Solution) -> dict[str, Fraction]:
         return game_facts(solution)
 
@@ -125,8 +123,6 @@ class ChicagoWorking:
     fair_penalty: Fraction  # expected_win / expected_misses
     score: Distribution  # of one player's final score
     contests: tuple[Contest, ...]  # for 2, 3 and 4 players, and the game's own number
-
-    name: ClassVar[str] = "chicago"
 
     def facts(self, solution: Solution) -> dict[str, Fraction]:
         names = ["expected_win", "expected_loss", "net", "net_per_turn", "fair_penalty", "chance_of_profit"]

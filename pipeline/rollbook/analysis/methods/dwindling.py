@@ -18,8 +18,8 @@ def too_smooth(dice: Decay, left: NDArray[np.int32]) -> float:
     """How often an honest run keeps this close to the expected number removed, over the throws that expect any."""
     throws = min(len(left), _telling_throws(dice))
     (observed,) = _strays(dice, np.array([[dice.start, *left[:throws]]]))[:, -1]
-    honest = _honest_strays(dice)[:, throws - 1]
-    return (1 + int((honest <= observed + TIE).sum())) / (1 + len(honest))
+    honest = _honest_strays(dice)[throws - 1]
+    return (1 + int(honest.searchsorted(observed + TIE, "right"))) / (1 + len(honest))
 
 
 def _telling_throws(dice: Decay) -> int:
@@ -35,10 +35,11 @@ def _strays(dice: Decay, left: Counts) -> Floats:
 
 @lru_cache(maxsize=2)
 def _honest_strays(dice: Decay) -> Floats:
+    """A rising row for each number of throws."""
     generator, left = np.random.default_rng(seed_from(str(dice))), [np.full(SAMPLES, dice.start)]
     for _ in range(_telling_throws(dice)):
         left.append(generator.binomial(left[-1], float(1 - dice.chance)))
-    return _strays(dice, np.column_stack(left))
+    return np.sort(_strays(dice, np.column_stack(left)).T.copy())
 
 
 def same_start_chance(dice: Decay, throws: int) -> float:

@@ -17,6 +17,8 @@ class Chicago(Game):
     penalty: Fraction = Fraction(3)
     players: int = 1
 
+    rules = "chicago"
+
     @property
     def targets(self) -> tuple[int, ...]:
         return self.dice.distribution.totals

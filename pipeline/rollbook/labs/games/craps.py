@@ -22,6 +22,8 @@ class Craps(Game):
 
     groups: tuple[Group, ...] = (WIN, LOSE, POINT)
 
+    rules = "craps"
+
     def step(self, state: Hashable, total: int) -> Step:
         if state == self.start:
             return WON if total in WIN.totals else LOST if total in LOSE.totals else Step(total)

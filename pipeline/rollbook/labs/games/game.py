@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import ClassVar
 
 from rollbook.labs.lab import Lab
 
@@ -22,6 +23,8 @@ class Game(Lab, ABC):
     """One player's game. Theory and replay both follow `step`, so they cannot disagree about the rules."""
 
     start: Hashable = "start"
+
+    rules: ClassVar[str] = ""  # names this kind of game in the tables of the stages above
 
     @abstractmethod
     def step(self, state: Hashable, total: int) -> Step: ...

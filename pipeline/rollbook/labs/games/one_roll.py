@@ -12,6 +12,8 @@ from rollbook.labs.games.game import Game, Step
 class OneRollGame(Game):
     """Each total is in one group, and the group's payout ends the game."""
 
+    rules = "payouts"
+
     @cached_property
     def payouts(self) -> Mapping[int, Fraction]:
         return {total: group.payout or Fraction(0) for group in self.groups for total in group.totals}
