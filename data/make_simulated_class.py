@@ -2,29 +2,32 @@
 
 python data/make_simulated_class.py hand-ins DIR             a roster, and logs in mixed layouts
 python data/make_simulated_class.py answers WORKSHEETS DIR   the worksheets filled in, with typical slips
+python data/make_simulated_class.py rolls LAB CLASS          a class of 30, with virtual rolls of any lab
+
+The last two use the database that `rollbook` does, or --db.
 """
 
 import argparse
 import csv
 import random
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
 
 from openpyxl import Workbook, load_workbook
 
-from rollbook.analysis.session import analyze_session
+from rollbook import Rollbook
 from rollbook.dice import Dice
 from rollbook.document import defined_name
-from rollbook.labs.catalog import load_lab
 from rollbook.marking.logs.excel_log import excel_log
 from rollbook.marking.questions import Calculation, Selection
 from rollbook.marking.rounding import TENTHS
-from rollbook.marking.sheet.experiment import Experiment
 from rollbook.marking.sheet.numbering import WRITTEN
-from rollbook.marking.sheet.worksheet import CODE, Worksheet
-from rollbook.rolls import Rolls, RollSession
+from rollbook.marking.sheet.worksheet import CODE
+from rollbook.store import worksheets as stored_worksheets
+from rollbook.writing.worksheets import worksheet_of
 
 SEED = 7
 DICE = Dice.parse("2d6")
@@ -38,7 +41,7 @@ PROSE = [
         "because it is random.",
         "my dice must be wrong, or the counts would match.",
     ],
-    ["my rolls look much as theory says. I may have written a roll down twice.", "seven is lucky.", None],
+    ["my rolls look much as theory says. I may have written a roll down twice.", "I was lucky.", None],
 ]
 
 
@@ -102,14 +105,22 @@ def save(path, rows, delimiter=","):
             csv.writer(file, delimiter=delimiter).writerows(rows)
 
 
-def answers(worksheets, folder):
+def rolls(book, lab, classroom, students=30):
+    book.create_class(classroom, lab=lab)
+    for number in range(students):
+        lap, name = divmod(number, len(FIRST_NAMES))
+        student = f"{FIRST_NAMES[name]} {'ABCDEFGHIJ'[lap]}. Simulated"
+        book.roll_parts(classroom=classroom, student=student, seed=100 * number + SEED)
+
+
+def answers(book, worksheets, folder):
     folder.mkdir(parents=True, exist_ok=True)
     filled = 0
     for path in sorted(worksheets.rglob("[!~.]*.xlsx")):
         workbook = load_workbook(path)
         cells = named_cells(workbook)
         if CODE in cells and folder.resolve() not in path.resolve().parents:
-            fill(cells, random.Random(SEED + filled))
+            fill(cells, paper_of(book, cells[CODE].value), random.Random(SEED + filled))
             workbook.save(folder / path.name)
             filled += 1
     if not filled:
@@ -124,15 +135,23 @@ def named_cells(workbook):
     }
 
 
-def fill(cells, chance):
+def paper_of(book, code):
+    with book._context.database.reading() as connection:
+        stored = stored_worksheets.get(connection, code)
+    if stored is None:
+        raise SystemExit(f"This database has no worksheet with the code {code}. Pass the --db that made it.")
+    return worksheet_of(stored).paper
+
+
+def fill(cells, paper, chance):
     """Work down the sheet, slipping now and then, and carrying each slip into the steps that follow."""
-    paper = paper_of(cells)
     carelessness, style = chance.choice([0, 0.03, 0.06, 0.15]), chance.choice(["fraction", "decimal", "formula"])
     values = dict(paper.answers)
     for name, question in paper.questions.items():
         slips = chance.random() < carelessness
         if isinstance(question, Calculation):
-            values[name] = question.rules[0](values) if question.rules else question.answer
+            with suppress(ArithmeticError, ValueError):  # nothing follows from some slips
+                values[name] = question.rules[0](values) if question.rules else question.answer
             if slips:
                 values[name] = Fraction(chance.choice(question.slips).value) if question.slips else -values[name]
             cells[name].value = written(values[name], question.scale, style)
@@ -143,15 +162,6 @@ def fill(cells, chance):
     for number, choices in enumerate(PROSE, 1):
         if (cell := cells.get(f"{WRITTEN}{number}")) and (text := chance.choice(choices)):
             cell.value = f"Simulated answer: {text}"
-
-
-def paper_of(cells):
-    level = "advanced" if "chi_square" in cells else "standard" if "share_7" in cells else "basic"
-    is_craps = "win" in cells or "group_most_rolled" in cells
-    game = load_lab("craps") if is_craps else load_lab("chicago") if "per_turn" in cells else None
-    counts = {total: cells[f"count_{total}"].value for total in DICE.distribution.totals}
-    verdict = analyze_session(RollSession("simulated", Rolls.from_tally(DICE, counts), "virtual"), game).hypotheses[0]
-    return Worksheet(Experiment(DICE, game, counts, verdict.data, verdict.p_value, level)).paper
 
 
 def written(value, scale, style):
@@ -171,11 +181,20 @@ def main():
     answering = jobs.add_parser("answers")
     answering.add_argument("worksheets", type=Path)
     answering.add_argument("folder", type=Path)
+    rolling = jobs.add_parser("rolls")
+    rolling.add_argument("lab")
+    rolling.add_argument("classroom")
+    for job in (answering, rolling):
+        job.add_argument("--db")
     arguments = parser.parse_args()
     if arguments.job == "hand-ins":
         hand_ins(arguments.folder)
-    else:
-        answers(arguments.worksheets, arguments.folder)
+        return
+    with Rollbook(arguments.db) as book:
+        if arguments.job == "rolls":
+            rolls(book, arguments.lab, arguments.classroom)
+        else:
+            answers(book, arguments.worksheets, arguments.folder)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ OWNER = Owner("CDFHJKMNPR", 1, "Ann Lee", None, "7B")
 
 def worksheet(game="craps", dice="2d6", counts=COUNTS, verdict=None, p_value=0.5, level="standard"):
     verdict = verdict or ("support" if game == "craps" else "consistent")
-    return Worksheet(Experiment(Dice.parse(dice), game and load_lab(game), counts, verdict, p_value, level))
+    return Worksheet([Experiment(Dice.parse(dice), game and load_lab(game), counts, verdict, p_value, level)])
 
 
 def marks(answers, sheet=None):

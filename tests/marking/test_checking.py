@@ -299,7 +299,8 @@ def test_a_teachers_template_may_add_prose_but_not_drop_questions(book):
     assert only_row(book.check(fill(ANN, "in/a.xlsx", {"written_3": "No."})))["unmarked"] == 1
 
     shutil.copytree("own", "other")
-    Path("other/marking/worksheet.txt").write_text(text.replace('{{ show("groups") }}', ""), encoding="utf-8")
+    text = (ROOT / "templates/rollbook_templates/marking/results.txt").read_text(encoding="utf-8")
+    Path("other/marking/results.txt").write_text(text.replace('{{ show("groups") }}', ""), encoding="utf-8")
     with pytest.raises(DataError, match='show\\("groups"\\)'):
         book.worksheet("7B", templates="other")
 

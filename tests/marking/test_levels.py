@@ -37,7 +37,7 @@ def test_the_key_keeps_its_numbers_when_a_template_opens_with_prose(tmp_path):
     (tmp_path / "marking/worksheet.txt").write_text(
         "{% if not is_key %}\n? Guess first.\n\n{% endif %}\n" + text, "utf-8"
     )
-    assert numbers_in(Worksheet(worksheet().experiment, tmp_path).key(OWNER))[:2] == [2, 3]
+    assert numbers_in(Worksheet(worksheet().parts, tmp_path).key(OWNER))[:2] == [2, 3]
 
 
 @pytest.mark.parametrize("game", GAMES, ids=str)

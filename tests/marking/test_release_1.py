@@ -28,7 +28,7 @@ def test_the_same_questions_get_the_same_marks(case):
 @pytest.mark.parametrize("level", ["basic", "standard", "advanced"])
 def test_a_copy_of_its_template_works_at_every_level(level):
     for case in MARKED:
-        sheet = Worksheet(sheet_for(case, level).experiment, RELEASE_1)
+        sheet = Worksheet(sheet_for(case, level).parts, RELEASE_1)
         assert set(sheet.wording.numbers) == {*sheet.paper.questions, "written_1", "written_2"}
         blocks = sheet.blank(OWNER).blocks
         assert [block.text for block in blocks if isinstance(block, Heading)][-1] == "In your own words"

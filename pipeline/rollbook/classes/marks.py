@@ -10,7 +10,6 @@ from rollbook.classes import names
 from rollbook.classes.privacy import pseudonym
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError, UsageError
-from rollbook.labs.catalog import lab_from_stored
 from rollbook.marking.markbook import Markbook, Member
 from rollbook.marking.script import Answer, Script
 from rollbook.marking.sheet.experiment import topic_of
@@ -18,6 +17,7 @@ from rollbook.marking.sheet.worksheet import Owner
 from rollbook.render.values import printable
 from rollbook.report.wording import counted, listed
 from rollbook.store import marks, students, worksheets
+from rollbook.store.class_labs import class_lab
 from rollbook.store.classrooms import Classroom
 from rollbook.store.schema import LARGEST_ID
 
@@ -33,7 +33,7 @@ class OutOfDateError(RollbookError):
 def markbook(connection: Connection, classroom: Classroom) -> Markbook:
     topics, made = defaultdict(set), worksheets.made_for(connection, classroom.id)
     titles = {
-        (dice, game): topic_of(Dice.parse(dice), lab_from_stored(game) if game else None)
+        (dice, game): topic_of(Dice.parse(dice), class_lab(game, dice))
         for dice, game in {(dice, game) for _, dice, game in made}
     }
     for student_id, dice, game in made:

@@ -20,7 +20,7 @@ def feedback(script: Script) -> Document:
 
     blocks: list[Block] = [Paragraph(_score(script), style="key")]
     if script.counts_changed:
-        blocks.append(Paragraph("The counts in Figure 3 were changed. Your marks use the counts that you were given."))
+        blocks.append(Paragraph("The printed counts were changed. Your marks use the counts that you were given."))
     if prose := [answer for answer in script.answers if answer.is_prose]:
         blocks += [Heading("In your own words"), *(block for each in prose for block in _prose(script, each))]
     if wrong := by_rollbook("wrong"):

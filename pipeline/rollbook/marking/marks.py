@@ -21,7 +21,7 @@ class GradebookRow(NamedTuple):
     percent: float | None = None
     unmarked: int | None = None  # answers left for the teacher
     note: str = ""
-    worksheet: str | None = None  # its game, or its dice
+    worksheet: str | None = None  # its lab, or its dice
 
 
 _KEYS = ["class" if name == "classroom" else name for name in GradebookRow._fields]

@@ -103,7 +103,7 @@ class Calculation(Question):
         """Each value that earns the mark, with what it would be had nothing before it been rounded."""
         yield self.answer, self.answer
         for rule in self.rules:
-            with suppress(ZeroDivisionError, OverflowError):
+            with suppress(ArithmeticError, ValueError):
                 meant = rule(earlier.meant)
                 if not self.scale.is_chance or 0 < meant < 1 or meant == self.answer:
                     yield meant, meant

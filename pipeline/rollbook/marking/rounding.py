@@ -51,6 +51,8 @@ class Scale:
 
 WHOLE = Scale()
 TENTHS = Scale(Fraction(1, 10), may_round_to_zero=True)
+TENTHS_OR_CLOSER = Scale(Fraction(1, 10))  # a key gives it to three figures
+UNITS = Scale(Fraction(1), may_round_to_zero=True)
 TWO_PLACES = Scale(_HUNDREDTH, may_round_to_zero=True)
 
 

@@ -17,7 +17,7 @@ class StoredWorksheet:
     student_id: int
     dice: str
     game: str | None
-    counts: Mapping[str, int]  # by total
+    counts: Mapping[str, Any]  # see marking.sheet.stored
     verdict: str
     p_value: float
     level: str | None = None  # neither of these was kept by release 1

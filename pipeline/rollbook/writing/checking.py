@@ -14,13 +14,13 @@ from rollbook.marking.markbook import Markbook
 from rollbook.marking.marks import GRADEBOOK, Marks
 from rollbook.marking.script import Script, counts_were_changed, digest_of, mark_answers
 from rollbook.marking.sheet.numbering import Wording
-from rollbook.marking.sheet.worksheet import CODE, Worksheet
+from rollbook.marking.sheet.worksheet import CODE
 from rollbook.render.values import printable
 from rollbook.store import worksheets
 from rollbook.writing.gradebooks import write_marks
 from rollbook.writing.handouts import Printing
 from rollbook.writing.output import OutputFolder
-from rollbook.writing.worksheets import experiment_of, owner_of
+from rollbook.writing.worksheets import owner_of, worksheet_of
 
 NOT_WORKBOOKS = (".csv", ".tsv", ".txt")
 
@@ -86,8 +86,8 @@ def _mark(context: Context, file: Path, entries: Mapping[str, Entry]) -> Script:
             mend = "Pass the --db that made it, and check that the code at the bottom matches the one at the top."
             raise DataError([Problem(what, mend, str(file))])
         owner = owner_of(connection, code, stored.student_id)
-    experiment = experiment_of(stored)
-    paper = Worksheet(experiment).paper
+    sheet = worksheet_of(stored)
+    paper = sheet.paper
     answers = mark_answers(paper, Wording(**stored.wording or {}), entries)
     changed = counts_were_changed(paper, entries)
-    return Script(owner, experiment.topic, printable(file.name), answers, changed, digest_of(answers, changed))
+    return Script(owner, sheet.topic, printable(file.name), answers, changed, digest_of(answers, changed))

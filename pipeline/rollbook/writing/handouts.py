@@ -9,10 +9,11 @@ from typing import NamedTuple, Self
 
 from rollbook.context import Context
 from rollbook.document import Document
-from rollbook.marking.sheet.worksheet import Owner, on_paper
-from rollbook.render.formats import PACKET_FORMATS, checked_formats, join_parts, packet_part, render, volumes
+from rollbook.marking.sheet.worksheet import Owner
+from rollbook.render.formats import checked_formats, join_parts, packet_part, volumes
 from rollbook.render.paper import Paper, paper_named
 from rollbook.writing.output import FileInUseError, OutputFolder, safe_stem
+from rollbook.writing.packets import own_file, packet_formats
 from rollbook.writing.plan import Written
 
 
@@ -26,15 +27,12 @@ class Printing:
     def of(cls, formats: Sequence[str], paper: str, templates: Path | None = None) -> Self:
         return cls(checked_formats(formats), paper_named(paper), templates)
 
-    @property
-    def packet_formats(self) -> list[str]:
-        return [each for each in self.formats if each in PACKET_FORMATS] or ["html"]
-
 
 class Handout(NamedTuple):
     document: Document
     stem: str = ""
     owner: str = ""  # see OutputFolder.write
+    printed: Document | None = None  # for every format but a workbook, if that differs
 
 
 def write_handouts(
@@ -43,8 +41,8 @@ def write_handouts(
     """`packet` is its folder and its title. Each document is laid out once, for its own file and for the packet."""
     templates, paper, (packet_in, title) = printing.templates, printing.paper, packet
     parts = {
-        kind: [packet_part(on_paper(each.document), kind, templates) for each in handouts]
-        for kind in printing.packet_formats
+        kind: [packet_part(each.printed or each.document, kind, templates) for each in handouts]
+        for kind in packet_formats(printing.formats)
     }
     paths, failures, folders = list[Path](), list[str](), dict[Path, OutputFolder]()
 
@@ -61,15 +59,12 @@ def write_handouts(
             for volume, its_parts in volumes(each, kind).items():
                 name = title + volume
                 write(packet_in, name, kind, join_parts(its_parts, name, kind, templates, paper), title)
-        for at, (document, stem, owner) in enumerate(handouts if each_in else ()):
+        for at, (document, stem, owner, printed) in enumerate(handouts if each_in else ()):
             context.progress(f"Writing {at + 1:,} of {len(handouts):,}")
+            laid_out = {kind: each[at] for kind, each in parts.items()}
             for kind in printing.formats:
-                content = (
-                    join_parts([parts[kind][at]], document.title, kind, templates, paper, document.author)
-                    if kind in parts
-                    else render(document, kind, templates, paper)
-                )
-                write(each_in or packet_in, stem, kind, content, owner)
+                shown = document if kind == "xlsx" else printed or document
+                write(each_in or packet_in, stem, kind, own_file(shown, kind, laid_out, templates, paper), owner)
     return Written(tuple(paths), tuple(failures), tuple(note for each in folders.values() for note in each.notes))
 
 

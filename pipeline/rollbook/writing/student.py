@@ -8,11 +8,12 @@ import numpy as np
 from rollbook.analysis.session import SessionAnalysis, analyze_session
 from rollbook.dice import Dice
 from rollbook.errors import DataError
-from rollbook.render.formats import PACKET_FORMATS, join_parts, packet_part, render
+from rollbook.render.formats import packet_part
 from rollbook.render.paper import A4, Paper
 from rollbook.report.lab import lab_report
 from rollbook.report.options import ReportOptions
 from rollbook.rolls import Rolls, RollSession
+from rollbook.writing.packets import own_file, packet_formats
 
 
 @dataclass(frozen=True)
@@ -30,22 +31,12 @@ class StudentReport:
     problem: str | None = None
 
 
-def packet_formats(formats: Sequence[str]) -> list[str]:
-    """There is always a packet to print: a web page, if no format that was chosen has one."""
-    return [format for format in PACKET_FORMATS if format in formats] or ["html"]
-
-
 def make_student_report(job: StudentJob) -> StudentReport:
     templates = job.options.templates
     try:
         document = lab_report(job.analysis, job.options)
         parts = {format: packet_part(document, format, templates) for format in packet_formats(job.formats)}
-        files = {
-            format: b"".join(join_parts([parts[format]], document.title, format, templates, job.paper, document.author))
-            if format in parts
-            else render(document, format, templates, job.paper)
-            for format in job.formats
-        }
+        files = {format: own_file(document, format, parts, templates, job.paper) for format in job.formats}
     except (DataError, OSError):
         raise  # a mistake in a template, or a full disk, is everyone's
     except Exception as error:

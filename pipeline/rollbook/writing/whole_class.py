@@ -15,8 +15,9 @@ from rollbook.report.classroom.order import in_name_order
 from rollbook.report.classroom.privacy import pools_to_share
 from rollbook.workers import Team
 from rollbook.writing.output import FileInUseError, OutputFolder, explained, safe_stem
+from rollbook.writing.packets import packet_formats
 from rollbook.writing.plan import WriteOptions, Written, distinct_names, owner_of
-from rollbook.writing.student import StudentJob, StudentReport, make_student_report, packet_formats
+from rollbook.writing.student import StudentJob, StudentReport, make_student_report
 
 REPORTS_FOR_A_WORKER = 30  # with fewer, the work is done before a new worker is ready
 TOO_FEW_TO_SHARE = (

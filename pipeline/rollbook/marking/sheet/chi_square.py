@@ -7,6 +7,7 @@ from rollbook.marking import rounding
 from rollbook.marking.questions import Slip, Values
 from rollbook.marking.sheet.experiment import Experiment, Outcome
 from rollbook.marking.sheet.paper import Paper, question_table, total_of
+from rollbook.marking.sheet.results import heading_of
 from rollbook.report.wording import UNUSUAL
 
 TERMS = "chi_square"
@@ -14,7 +15,7 @@ LEAST_EXPECTED = 5
 
 
 def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
-    rows = experiment.rows
+    rows = experiment.compared
     terms = [Row([row.label, _term(paper, row)]) for row in rows]
     total = paper.calculate(
         "chi_square",
@@ -23,7 +24,7 @@ def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
         total_of(*(f"term_{row.key}" for row in rows)),
         how="Add up the column.",
     )
-    columns = [Column(experiment.word.capitalize()), Column("(O − E)² / E")]
+    columns = [Column(heading_of(experiment)), Column("(O − E)² / E")]
     return {
         TERMS: Table(columns, [*terms, Row(["Total (χ²)", total], kind="total")]),
         "chi_square_test": _test(paper, experiment),
@@ -50,7 +51,7 @@ def _term(paper: Paper, row: Outcome) -> Blank:
 def _test(paper: Paper, experiment: Experiment) -> Table:
     from scipy.special import chdtri
 
-    rows, df = experiment.rows, len(experiment.rows) - 1
+    rows, df = experiment.compared, len(experiment.compared) - 1
     first = max(1, df - 1 - df % 2)  # so that the right one is not always in the middle
     critical = {each: Fraction(f"{chdtri(each, UNUSUAL):.2f}") for each in range(first, first + 4)}
 
@@ -66,7 +67,9 @@ def _test(paper: Paper, experiment: Experiment) -> Table:
         rounding.WHOLE,
         answer=df,
         how="Count the rows that you added up, and take away 1.",
-        slips=[Slip(experiment.n - 1, "Count the rows of the table, not the rolls. Then take away 1.")],
+        slips=[
+            Slip(experiment.n - 1, f"Count the rows of the table, not the {experiment.dice.trials}. Then take away 1.")
+        ],
     )
     condition = paper.select(
         "condition",

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from rollbook.document import Blank, Column, Number, Ratio, Row, Table, Value
 from rollbook.marking.questions import Calculation, Question, Rule, Selection, Slip, Values
-from rollbook.marking.rounding import TENTHS, TWO_PLACES, Scale
+from rollbook.marking.rounding import TENTHS, TWO_PLACES, UNITS, Scale
 from rollbook.render.values import shown
 from rollbook.report.wording import is_readable, listed, significant
 
 MOST_CHOICES_OFFERED = 5
-_PLACES = {TENTHS: 1, TWO_PLACES: 2}
+_PLACES = {UNITS: 1, TENTHS: 1, TWO_PLACES: 2}
 QUESTION_COLUMNS = (Column("Question"), Column("Answer"))
 
 

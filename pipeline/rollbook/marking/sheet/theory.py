@@ -20,15 +20,21 @@ MOST_PAIRS_TO_LIST = 36
 def sample_space(paper: Paper, experiment: Experiment) -> Table:
     dice = experiment.dice
     sides = [len(faces) for faces in dice.faces]
-    how = "Count the sides of the die."
-    slips = [Slip(len(dice.distribution.totals), f"That counts the {experiment.word}s. Count the ways to land.")]
+    die = dice.thrown[0]
+    one = die.noun(1)
+    how = "Count the equal parts of the spinner." if die.kind == "spinner" else f"Count the sides of the {one}."
+    slips = [Slip(len(dice.distribution.totals), f"That counts the {dice.words}. Count the ways to land.")]
     if dice.count > 1:
-        how = f"Each face of one die can go with each face of the next, so multiply: {' × '.join(map(str, sides))}."
+        how = f"Each face of one {one} can go with each face of the next, so multiply: {' × '.join(map(str, sides))}."
         slips.insert(0, Slip(sum(sides), f"You added the numbers of sides. {how}"))
         unordered = sum(_ways_ignoring_order(dice).values())
-        slips += [Slip(unordered, f"You counted rolls such as (1, 2) and (2, 1) as one. {how}")] if unordered else []
+        slips += (
+            [Slip(unordered, f"You counted {dice.trials} such as {_swapped(dice)} as one. {how}")] if unordered else []
+        )
     blank = paper.calculate("rolls", "Ways to land", rounding.WHOLE, answer=prod(sides), how=how, slips=slips)
-    return question_table((f"In how many different ways can the {'dice' if dice.count > 1 else 'die'} land?", blank))
+    if die.kind == "spinner":
+        return question_table(("How many equal parts does the spinner have?", blank))
+    return question_table((f"In how many different ways can the {die.noun(dice.count)} land?", blank))
 
 
 def figure_1(paper: Paper, experiment: Experiment) -> Table:
@@ -43,10 +49,16 @@ def figure_1(paper: Paper, experiment: Experiment) -> Table:
     )
 
 
+def facts(experiment: Experiment) -> dict[str, object]:
+    return {"lists_pairs": lists_pairs(experiment), "gives_ways": gives_ways(experiment)}
+
+
 def lists_pairs(experiment: Experiment) -> bool:
     dice = experiment.dice
     plain_faces = all(faces == tuple(range(1, len(faces) + 1)) and len(faces) <= 9 for faces in dice.faces)
-    return dice.count == 2 and plain_faces and experiment.possible_rolls <= MOST_PAIRS_TO_LIST
+    return (
+        dice.count == 2 and not dice.thrown[0].names and plain_faces and experiment.possible_rolls <= MOST_PAIRS_TO_LIST
+    )
 
 
 def gives_ways(experiment: Experiment) -> bool:
@@ -55,13 +67,18 @@ def gives_ways(experiment: Experiment) -> bool:
 
 def chance_slips(experiment: Experiment, outcome: Outcome, *, firm: bool = False) -> list[Slip]:
     """The usual wrong answers to "what is the probability?"."""
-    seen = "That is how often it came up in your rolls. To find a probability, count the ways."
+    seen = f"That is how often it came up in your {experiment.dice.trials}. "
+    seen += "To find a probability, count the ways." if experiment.out_of else "Use theory's probability."
     slips = [Slip(Fraction(outcome.count, experiment.n), seen, firm)] if outcome.count else []
+    if not experiment.out_of:
+        return slips
     slips += [
         Slip(Fraction(slip.value, experiment.possible_rolls), slip.comment) for slip in _miscounts(experiment, outcome)
     ]
     if len(outcome.totals) < len(totals := experiment.dice.distribution.totals):
-        comment = f"You treated every {experiment.word} as equally likely, but some can be rolled in more ways."
+        comment = (
+            f"You treated every {experiment.word} as equally likely, but some can be {experiment.done} in more ways."
+        )
         slips.append(Slip(Fraction(len(outcome.totals), len(totals)), comment))
     return slips
 
@@ -83,16 +100,17 @@ def _ways(paper: Paper, experiment: Experiment, row: Outcome) -> Value:
     if gives_ways(experiment):
         paper.answers[name] = Fraction(row.ways)
         return row.ways
+    ways = "equal parts" if experiment.dice.thrown[0].kind == "spinner" else f"possible {experiment.dice.trials}"
     return paper.calculate(
         name,
-        f"Figure 1: ways to roll {row.label}",
+        f"Figure 1: ways to {experiment.verb} {row.label}",
         rounding.WHOLE,
         *([total_of(f"pairs_{row.key}")] if lists_pairs(experiment) else []),
         answer=row.ways,
-        how=f"Count the possible rolls that give {row.label}.",
+        how=f"Count the {ways} that give {row.label}.",
         slips=[
             *_miscounts(experiment, row),
-            Slip(row.count, "That is how often you rolled it, not the number of ways."),
+            Slip(row.count, f"That is how often you {experiment.done} it, not the number of ways."),
         ],
     )
 
@@ -113,13 +131,25 @@ def _miscounts(experiment: Experiment, outcome: Outcome) -> list[Slip]:
     unordered = _ways_ignoring_order(experiment.dice)
     if not unordered:
         return []
-    comment = "You may have counted each roll in one order only. (1, 2) and (2, 1) are different rolls."
+    dice = experiment.dice
+    comment = f"You may have counted each {dice.trial} in one order only. "
+    comment += f"{_swapped(dice)} are different {dice.trials}."
     return [Slip(sum(unordered[total] for total in outcome.totals), comment)]
+
+
+def _swapped(dice: Dice) -> str:
+    first, second = dice.thrown[0].names[:2] or (1, 2)
+    return f"({first}, {second}) and ({second}, {first})"
 
 
 @cache
 def _ways_ignoring_order(dice: Dice) -> dict[int, int]:
     """Empty unless the dice are alike, and few enough to count by hand."""
-    if dice.count == 1 or len(dice.pools) > 1 or dice.distribution.denominator > MOST_ROLLS_TO_COUNT:
+    if (
+        dice.count == 1
+        or len(dice.pools) > 1
+        or len(set(dice.faces)) > 1
+        or dice.distribution.denominator > MOST_ROLLS_TO_COUNT
+    ):
         return {}
     return Counter(dice.totals_of(list(combinations_with_replacement(dice.faces[0], dice.count))).tolist())

@@ -1,5 +1,6 @@
 """The two separate verdicts on the hypothesis: theory's, and the data's."""
 
+from rollbook.dice.decay import Decay
 from rollbook.document import Blank, Table
 from rollbook.marking.questions import Values
 from rollbook.marking.sheet.experiment import Experiment, GroupRows
@@ -15,9 +16,14 @@ _THEORY = "Using only theory, is the hypothesis true or false?"
 
 
 def claimed_group(experiment: Experiment) -> GroupRows | None:
-    """The group that the game's hypothesis calls the most likely. None if the hypothesis is that the dice are fair."""
-    claim = experiment.game.default_claim if experiment.game else "fair"
+    """The group that the lab's hypothesis calls the most likely. None for any other hypothesis."""
+    claim = experiment.lab.default_claim if experiment.lab else "fair"
     return next((each for each in experiment.groups if claim == f"most-likely:{each.group.name}"), None)
+
+
+def facts(experiment: Experiment) -> dict[str, object]:
+    claimed = claimed_group(experiment)
+    return {"claimed": claimed and claimed.group, "luck": luck(experiment), "fair": _fair(experiment)}
 
 
 def verdicts(paper: Paper, experiment: Experiment) -> Table:
@@ -34,6 +40,10 @@ def luck(experiment: Experiment) -> str:
     p = experiment.p_value
     if experiment.verdict == "cannot-tell" and p <= UNUSUAL:
         p *= len(experiment.groups) - 1  # any of the other groups might have been the one ahead
+    return chance_in_words(p)
+
+
+def chance_in_words(p: float) -> str:
     if p < 0.001:
         return "less than 0.1%"
     if p > 0.99:
@@ -42,6 +52,8 @@ def luck(experiment: Experiment) -> str:
 
 
 def _ranking_in_theory(paper: Paper, experiment: Experiment, claimed: GroupRows) -> tuple[str, Blank]:
+    trials = experiment.dice.trials
+
     def in_theory(values: Values) -> list[str]:
         likeliest = largest({each.group.name: values[group_chance(each)] for each in experiment.groups})
         return [TRUE if likeliest == [claimed.group.name] else FALSE]
@@ -51,7 +63,7 @@ def _ranking_in_theory(paper: Paper, experiment: Experiment, claimed: GroupRows)
         "The hypothesis, in theory",
         [TRUE, FALSE] if experiment.is_basic else [TRUE, FALSE, NOT_FOR_THEORY],
         in_theory,
-        how=f'Does "{claimed.group.label}" have the largest probability? Your rolls cannot change what theory says.',
+        how=f'Does "{claimed.group.label}" have the largest probability? Your {trials} cannot change what theory says.',
     )
 
 
@@ -59,28 +71,34 @@ def _ranking_in_rolls(paper: Paper, experiment: Experiment, claimed: GroupRows) 
     rival = max((each for each in experiment.groups if each != claimed), key=lambda each: each.whole.count)
     counts = " and ".join(f'{each.whole.count:,} for "{each.group.label}"' for each in (claimed, rival))
     gap = "That gap could be luck" if experiment.verdict == "cannot-tell" else "Luck rarely makes so wide a gap"
-    return "Do your rolls support the hypothesis, or point against it?", paper.select(
+    return f"Do your {experiment.dice.trials} support the hypothesis, or point against it?", paper.select(
         "data_verdict",
-        "The hypothesis, from your rolls",
+        f"The hypothesis, from your {experiment.dice.trials}",
         list(RANKING.values()),
         RANKING[experiment.verdict],
-        how=f"You have {counts}. {gap}. Compare whole groups, not single {experiment.word}s.",
+        how=f"You have {counts}. {gap}. Compare whole groups, not single {experiment.dice.words}.",
     )
 
 
 def _most_rolled(paper: Paper, experiment: Experiment) -> tuple[str, Blank]:
-    return "Which group did you roll most often? If there is a tie, pick one.", paper.select(
+    return f"Which group did you {experiment.verb} most often? If there is a tie, pick one.", paper.select(
         "group_most_rolled",
-        "The group that you rolled most",
+        f"The group that you {experiment.done} most",
         [each.group.label for each in experiment.groups],
         lambda values: largest({each.group.label: values[f"count_{each.whole.key}"] for each in experiment.groups}),
-        how="Compare the groups in the Times rolled column of Figure 3.",
+        how=f"Compare the groups in the {experiment.times} column of Figure 3.",
     )
+
+
+def _fair(experiment: Experiment) -> str:
+    """`fair dice`, `a fair coin`."""
+    dice = experiment.dice
+    thrown = (dice.die,) * dice.start if isinstance(dice, Decay) else (dice.step or dice).thrown
+    return f"{'a ' if len(thrown) == 1 else ''}fair {thrown[0].noun(len(thrown))}"
 
 
 def _variation(paper: Paper, experiment: Experiment) -> Table:
     """The idea behind a test of fairness, without the test."""
-    fair = "fair dice" if experiment.dice.count > 1 else "a fair die"
     exact = paper.select(
         "always_expected",
         "Whether counts always match theory",
@@ -88,22 +106,22 @@ def _variation(paper: Paper, experiment: Experiment) -> Table:
         "no",
         how="Luck moves every count up or down, so small differences are normal.",
     )
-    return question_table((f"With {fair}, will your counts always match the expected counts?", exact))
+    return question_table((f"With {_fair(experiment)}, will your counts always match the expected counts?", exact))
 
 
 def _fairness(paper: Paper, experiment: Experiment) -> Table:
-    theory = paper.select(
-        "theory_verdict",
-        "The hypothesis, in theory",
-        [TRUE, FALSE, NOT_FOR_THEORY],
-        NOT_FOR_THEORY,
-        how="Theory assumes that dice are fair. To find out about real dice, you have to roll them.",
-    )
+    trials, questions = experiment.dice.trials, []
+    if experiment.dice.shape == "throw" and not experiment.tested:  # no other sheet calls fairness its hypothesis
+        things, verb = experiment.dice.thrown[0].noun(2), experiment.verb
+        how = f"Theory assumes that {things} are fair. To find out about real {things}, you have to {verb} them."
+        choices = [TRUE, FALSE, NOT_FOR_THEORY]
+        blank = paper.select("theory_verdict", "The hypothesis, in theory", choices, NOT_FOR_THEORY, how=how)
+        questions.append((_THEORY, blank))
     data = paper.select(
         "data_verdict",
-        "Whether your rolls are unusual",
+        f"Whether your {trials} are unusual",
         list(FAIRNESS.values()),
         FAIRNESS[experiment.verdict],
-        how=f"For your rolls the chance is {luck(experiment)}. Rolls are unusual only if it is 5% or less.",
+        how=f"For your {trials} the chance is {luck(experiment)}. They are unusual only if it is 5% or less.",
     )
-    return question_table((_THEORY, theory), ("Are your rolls unusual?", data))
+    return question_table(*questions, (f"Are your {trials} unusual?", data))

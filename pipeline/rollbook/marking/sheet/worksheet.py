@@ -1,25 +1,24 @@
 """One student's worksheet, and the teacher's key to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from rollbook.document import Blank, Block, Cell, Chart, Column, Document, Heading, Prompt, Row, Table
 from rollbook.errors import DataError, Problem
-from rollbook.labs.games.chicago import Chicago
-from rollbook.labs.games.craps import Craps
-from rollbook.labs.games.one_roll import OneRollGame
-from rollbook.marking.sheet import chi_square, results, theory, verdict
+from rollbook.marking.sheet import chi_square, hypothesis
 from rollbook.marking.sheet.experiment import Experiment
-from rollbook.marking.sheet.games import chicago, craps, one_roll
+from rollbook.marking.sheet.games.catalog import rules_of
 from rollbook.marking.sheet.numbering import Wording, numbered
 from rollbook.marking.sheet.paper import Paper
+from rollbook.marking.sheet.section import Section, prefixed
+from rollbook.marking.sheet.shapes.catalog import sections
 from rollbook.report.prose import Figure, Prose
 
-TEMPLATE = "marking/worksheet.txt"
-CHI_SQUARE_TEMPLATE = "marking/chi_square.txt"
 CODE = "code"  # the name of the cell that says which worksheet this is
+# A teacher's template may be older than these sections, which then go before its last.
+LATER_SECTIONS = {hypothesis.TABLE: "marking/hypothesis.txt", chi_square.TERMS: "marking/chi_square.txt"}
 
 
 @dataclass(frozen=True)
@@ -34,13 +33,17 @@ class Owner:
 
 
 class Worksheet:
-    """The questions for one experiment, in the words of a template. Marking needs only `paper`."""
+    """The questions for each part of a lab, in the words of a template. Marking needs only `paper`."""
 
-    def __init__(self, experiment: Experiment, templates: Path | None = None) -> None:
-        self.experiment = experiment
+    def __init__(self, parts: Sequence[Experiment], templates: Path | None = None) -> None:
+        self.parts = parts
         self.paper = Paper()
-        self._tables = _tables(self.paper, experiment)
+        self._sections = sections(self.paper, parts)
         self._templates = templates
+
+    @property
+    def topic(self) -> str:
+        return self.parts[0].topic
 
     @property
     def wording(self) -> Wording:
@@ -51,6 +54,10 @@ class Worksheet:
         code = Table([Column("Worksheet code")], [Row([Cell(owner.code, name=CODE)])], note="Do not change it.")
         return self._document("worksheet", owner, [*self._handed_out[0], code])
 
+    def on_paper(self, owner: Owner) -> Document:
+        """Without the advice on spreadsheets, or the box that holds the code, which only a workbook is known by."""
+        return self._document("worksheet", owner, numbered(self._blocks(), self.wording.numbers)[0])
+
     def key(self, owner: Owner) -> Document:
         blocks, _ = numbered(self._blocks(is_key=True), self.wording.numbers)
         kept = [block for block in blocks if not isinstance(block, Prompt | Chart)]
@@ -60,41 +67,48 @@ class Worksheet:
 
     @cached_property
     def _handed_out(self) -> tuple[list[Block], Wording]:
-        return numbered(self._blocks(is_key=False))
+        return numbered(self._blocks(in_spreadsheet=True))
 
     def _document(self, kind: str, owner: Owner, blocks: Sequence[Block]) -> Document:
-        game, byline = self.experiment.game, [owner.student, owner.classroom, f"Code {owner.code}"]
-        return Document(f"{game.title if game else 'Dice'}: {kind}", blocks, byline, sheet="Worksheet")
+        lab, byline = self.parts[0].lab, [owner.student, owner.classroom, f"Code {owner.code}"]
+        return Document(f"{lab.title if lab else 'Dice'}: {kind}", blocks, byline, sheet="Worksheet")
 
-    def _blocks(self, *, is_key: bool) -> list[Block]:
-        experiment = self.experiment
-        figures: dict[str, Figure] = {**self._tables, "figure_2": results.figure_2(experiment)}
-        claimed = verdict.claimed_group(experiment)
+    def _blocks(self, *, is_key: bool = False, in_spreadsheet: bool = False) -> list[Block]:
+        facts = {"is_key": is_key, "in_spreadsheet": in_spreadsheet}
+        return [block for section in self._sections for block in self._worded(section, facts)]
+
+    def _worded(self, section: Section, facts: Mapping[str, object]) -> list[Block]:
+        experiment, tables = section.experiment, section.tables
+        figures: dict[str, Callable[[], Figure]] = {name: partial(tables.__getitem__, name) for name in tables}
         prose = Prose(
             self._templates,
             experiment.level,
-            {name: partial(figures.__getitem__, name) for name in figures},
-            is_key=is_key,
+            figures | dict(section.charts),
+            **facts,
+            **section.facts,
+            experiment=experiment,
             dice=experiment.dice,
-            game=experiment.game,
+            lab=experiment.lab,
+            game=experiment.lab,
+            rules=rules_of(experiment.lab),
             n=experiment.n,
             word=experiment.word,
-            tables=list(self._tables),
-            lists_pairs=theory.lists_pairs(experiment),
-            gives_ways=theory.gives_ways(experiment),
-            claimed=claimed and claimed.group,
-            luck=verdict.luck(experiment),
+            tables=list(tables),
+            is_part=bool(section.prefix),
         )
-        blocks = prose.blocks(TEMPLATE)
-        if chi_square.TERMS in self._tables and not prose.has_shown(chi_square.TERMS):
-            # A teacher's template may be older than this section, which then goes before its last.
-            last = max((at for at, block in enumerate(blocks) if isinstance(block, Heading)), default=0)
-            at = last if any(isinstance(block, Prompt) for block in blocks[last:]) else len(blocks)
-            blocks[at:at] = prose.blocks(CHI_SQUARE_TEMPLATE)
-        if left_out := [name for name in self._tables if not prose.has_shown(name)]:
+        blocks = prose.blocks(section.template)
+        for name, template in LATER_SECTIONS.items():
+            if name in tables and not prose.has_shown(name):
+                last = max((at for at, block in enumerate(blocks) if isinstance(block, Heading)), default=0)
+                at = last if any(isinstance(block, Prompt) for block in blocks[last:]) else len(blocks)
+                blocks[at:at] = prose.blocks(template)
+        if left_out := [name for name in tables if not prose.has_shown(name)]:
             mend = f'Put back {{{{ show("{left_out[0]}") }}}}: every table is marked.'
-            raise DataError([Problem("This template leaves out some questions.", mend, TEMPLATE)])
-        return blocks
+            raise DataError([Problem("This template leaves out some questions.", mend, section.template)])
+        if not section.prefix:
+            return blocks
+        within = [replace(each, level=2) if isinstance(each, Heading) else each for each in blocks]
+        return [Heading(experiment.dice.title), *(prefixed(block, section.prefix) for block in within)]
 
     def _answered(self, table: Table) -> Table:
         questions = self.paper.questions
@@ -103,37 +117,3 @@ class Worksheet:
             for row in table.rows
         ]
         return replace(table, rows=rows)
-
-
-def _tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
-    """In the order in which each builds on the last.
-
-    A worksheet is built again to be marked, so a level that has been released keeps its questions and their names.
-    """
-    tables = {
-        "sample_space": theory.sample_space(paper, experiment),
-        "figure_1": theory.figure_1(paper, experiment),
-        "figure_3": results.figure_3(paper, experiment),
-    }
-    if experiment.has_row_for_each_total:
-        tables["commonest"] = results.commonest(paper, experiment)
-    if experiment.groups:
-        tables["groups"] = results.groups(paper, experiment)
-    tables["verdicts"] = verdict.verdicts(paper, experiment)
-    match game := experiment.game:
-        case Craps() if not experiment.is_basic:
-            tables |= craps.tables(paper, experiment)
-        case Chicago():
-            tables |= chicago.tables(paper, game)
-        case OneRollGame():
-            tables |= one_roll.tables(paper, experiment)
-    if experiment.level == "advanced" and len(experiment.rows) > 1:
-        tables |= chi_square.tables(paper, experiment)
-    return tables
-
-
-def on_paper(document: Document) -> Document:
-    """Without the box that holds a worksheet's code, which only the file is known by."""
-    last = document.blocks[-1] if document.blocks else None
-    cell = last.rows[0].cells[0] if isinstance(last, Table) and last.rows else None
-    return replace(document, blocks=document.blocks[:-1]) if isinstance(cell, Cell) and cell.name == CODE else document

@@ -1,18 +1,21 @@
 """Chicago: what each round is worth, and the whole game."""
 
 from fractions import Fraction
+from typing import cast
 
 from rollbook.document import Blank, Column, Row, Table
 from rollbook.labs.games.chicago import Chicago
 from rollbook.marking import rounding
 from rollbook.marking.questions import Slip
+from rollbook.marking.sheet.experiment import Experiment
 from rollbook.marking.sheet.paper import Paper, question_table, total_of
 from rollbook.report.wording import money
 
 _COLUMNS = {"gain": "Expected winnings", "loss": "Expected loss", "net": "Net"}
 
 
-def tables(paper: Paper, game: Chicago) -> dict[str, Table]:
+def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
+    game = cast(Chicago, experiment.lab)
     rows = [_round(paper, game, target) for target in game.targets]
     rows.append(Row(["Whole game", None, *(_total(paper, game, column) for column in _COLUMNS)], kind="total"))
     rounds = len(game.targets)

@@ -17,6 +17,8 @@ _TWINS = {"4 and 10": 4, "5 and 9": 5, "6 and 8": 6}
 
 
 def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
+    if experiment.is_basic:
+        return {}
     headings = ["Point", "Chance of making it", "Chance of winning with it"]
     points = Table([Column(heading) for heading in headings], [_point(paper, point) for point in POINT.totals])
     winning = question_table(

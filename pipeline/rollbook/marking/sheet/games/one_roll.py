@@ -1,10 +1,10 @@
-"""A teacher's own game: what it pays in theory, and what the student's rolls would have won."""
+"""Events with payouts: what they pay in theory, and what the student's rolls would have won."""
 
 from fractions import Fraction
 
-from rollbook.document import Column, Row, Table
+from rollbook.document import Blank, Column, Row, Table
 from rollbook.marking import rounding
-from rollbook.marking.questions import Values
+from rollbook.marking.questions import Slip, Values
 from rollbook.marking.sheet.experiment import Experiment, GroupRows
 from rollbook.marking.sheet.paper import Paper, question_table, total_of
 from rollbook.marking.sheet.results import group_chance
@@ -13,7 +13,7 @@ _FAVOURS = {1: "the player", 0: "neither", -1: "the other side"}
 
 
 def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
-    rows = [_group(paper, group) for group in experiment.groups]
+    rows = [_group(paper, experiment, group) for group in experiment.groups]
     totals = [
         paper.calculate(
             column,
@@ -22,8 +22,12 @@ def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
             total_of(*(f"{column}_{group.whole.key}" for group in experiment.groups)),
             how="Add up the column, keeping the minus signs.",
         )
-        for column, label in [("worth", "Expected winnings for one game"), ("won", "Your winnings from all your rolls")]
+        for column, label in [
+            ("worth", "Expected winnings for one game"),
+            ("won", f"Your winnings from all your {experiment.dice.trials}"),
+        ]
     ]
+    gaining = _gaining(paper, experiment) if experiment.edition > 1 else []
     favours = paper.select(
         "favours",
         "Who comes out ahead",
@@ -36,11 +40,11 @@ def tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
         "payouts": Table(
             [Column(heading) for heading in headings], [*rows, Row(["Total", None, *totals], kind="total")]
         ),
-        "favours": question_table(("Who comes out ahead in the long run?", favours)),
+        "favours": question_table(*gaining, ("Who comes out ahead in the long run?", favours)),
     }
 
 
-def _group(paper: Paper, group: GroupRows) -> Row:
+def _group(paper: Paper, experiment: Experiment, group: GroupRows) -> Row:
     key, label, payout = group.whole.key, group.group.label, group.group.payout or Fraction(0)
     worth = paper.calculate(
         f"worth_{key}",
@@ -54,9 +58,27 @@ def _group(paper: Paper, group: GroupRows) -> Row:
         f'Your winnings from "{label}"',
         rounding.hundredths(),
         lambda values: values[f"count_{key}"] * payout,
-        how="Multiply the group's times rolled by its payout.",
+        how=f"Multiply the group's {experiment.times.lower()} by its payout.",
     )
     return Row([label, payout, worth, won])
+
+
+def _gaining(paper: Paper, experiment: Experiment) -> list[tuple[str, Blank]]:
+    """Three dice at 1/6 each make chuck-a-luck look like an even bet."""
+    paying = [each for each in experiment.groups if (each.group.payout or 0) > 0]
+    if len(paying) < 2:
+        return []
+    how, mean, pools = "Add up the probabilities of the groups that pay.", experiment.dice.mean, experiment.dice.pools
+    twice = f"You added each die's chance, which counts a roll with two matches twice. {how}"
+    blank = paper.calculate(
+        "gains",
+        "Chance of winning something",
+        rounding.chance(experiment.out_of),
+        total_of(*map(group_chance, paying)),
+        how=how,
+        slips=[Slip(mean, twice)] if mean and [pool.working for pool in pools] == ["choose"] else [],
+    )
+    return [("What is the chance of winning something in one game?", blank)]
 
 
 def _favoured(values: Values) -> list[str]:
