@@ -25,7 +25,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 VERSION_TABLE = "rollbook_version"
 LARGEST_ID = 2**31 - 1
 
@@ -126,6 +126,7 @@ sessions = Table(
     Column("replaced_by", ForeignKey("sessions.id", ondelete="SET NULL"), index=True),
     Column("identity", Text),  # of the recording that its file was saved from
     Column("by_student", Boolean, nullable=False, server_default=false()),  # uploaded from their own device
+    Column("rolls_at_signal", Integer),  # how many it had when its class's rolls looked least fair on the board
     CheckConstraint("origin IN ('spreadsheet', 'manual', 'virtual', 'browser')", "origin"),
     CheckConstraint("NOT (is_tally AND ordered)", "tally_has_no_order"),
     CheckConstraint("origin <> 'virtual' OR seed IS NOT NULL", "virtual_has_seed"),

@@ -47,13 +47,15 @@ class Room:
             page.goto(self.url + path)
         return page
 
-    def student(self, code, name):
+    def student(self, code, name, begin=True):
         page = self.device(PHONE)
         page.goto(f"{self.url}/#{code}")
-        expect(page.get_by_label("name")).to_be_focused()
+        expect(page.locator("#name")).to_be_focused()
         page.keyboard.type(name)
         page.keyboard.press("Enter")
         expect(page.get_by_role("heading", level=1)).to_have_text(name)
+        if begin and page.locator("#begin").count():
+            page.locator("#begin").click()
         return page
 
     def stored(self, classroom):

@@ -1,60 +1,70 @@
-// The projector. It asks for the class's summary again and again, so it recovers from anything by itself.
-import { byId, counted, element, formatted, pause, setText } from "./dom.js";
-import { createHistogram } from "./histogram.js";
-import { ask } from "./server.js";
-import { setSwitch } from "./teacher-server.js";
+// The projector: joins the summary, the lesson's step and the teacher's buttons to what is drawn.
+import { watchClass } from "./board-feed.js";
+import { showFrame } from "./board-frame.js";
+import { namesView } from "./board-names.js";
+import { fill, fit } from "./board-pane.js";
+import { createStages } from "./board-stages.js";
+import { VIEWS } from "./board-views.js";
+import { createVirtual } from "./board-virtual.js";
+import { byId, setText } from "./dom.js";
 
-const INTERVAL = 700;
-const { address } = byId("board").dataset;
-const drawHistogram = createHistogram(byId("histogram"));
 let summary = null;
 let withNames = false;
+let drawn = "";
+const isTall = matchMedia("(orientation: portrait)"); // where the height follows what is drawn
+const virtual = createVirtual();
+const feed = watchClass(byId("board").dataset.address, () => withNames, arrived);
+const stages = createStages(byId("stages"), (on) => feed.throwSwitch("theory_revealed", on), draw);
 
-async function refresh() {
-  try {
-    summary = await ask(`${address}/summary${withNames ? "?names" : ""}`);
-    setText(byId("trouble"), "");
-    draw(summary);
-  } catch (error) {
-    setText(byId("trouble"), error.status ? error.message : "Not updating: the server does not answer.");
-  }
+function arrived(next) {
+  const before = summary;
+  summary = next;
+  virtual.keepIfSame(summary.parts);
+  stages.follow(summary, before);
+  draw(before);
 }
 
-function draw({ dice, open, totals, counts, n, virtual, planned, students, joined, finished, progress, theory, names }) {
-  setText(byId("n"), formatted(n));
-  setText(byId("of"), `${n === 1 ? "roll" : "rolls"} of ${dice}${virtual ? `, ${formatted(virtual)} virtual` : ""}`);
-  drawHistogram(totals, counts, n ? theory?.expected : null);
-  byId("waiting").hidden = n > 0;
-  byId("theory-key").hidden = !theory;
-  setText(byId("sentence"), theory?.sentence ?? "");
-  byId("invitation").hidden = !open;
-  byId("closed").hidden = open;
-  const here = students > joined ? `${joined} of ${students} joined` : `${joined} joined`;
-  setText(byId("finished"), `${here}\n${finished} reached ${counted(planned, "roll")}`);
-  byId("progress").value = progress;
-  const chip = ({ name, n }) => element("li", { class: n >= planned ? "done" : "" }, element("bdi", {}, name), ` ${formatted(n)}`);
-  byId("names").replaceChildren(...(withNames && names ? names.map(chip) : []));
-  byId("names").hidden = !withNames;
-  setText(byId("reveal"), theory ? "Hide theory" : "Reveal theory");
-  setText(byId("recording"), open ? "Close recording" : "Open recording");
+function draw(before = null) {
   setText(byId("show-names"), withNames ? "Hide names" : "Show names");
+  if (!summary) return;
+  const stage = stages.shown(summary);
+  showFrame(summary, stage, virtual);
+  fit(byId("heading"));
+  const { clientWidth, clientHeight } = byId("middle");
+  const state = JSON.stringify([summary, stage, withNames, virtual.presses(), clientWidth, isTall.matches || clientHeight]);
+  if (state === drawn) return;
+  drawn = state;
+  const { view, side = [] } = VIEWS[stage](summary, { before, virtual });
+  const names = withNames && summary.names;
+  byId("side").hidden = Boolean(names) || side.length === 0;
+  fit(byId("invitation"));
+  fill(byId("side"), side);
+  fill(byId("view"), names ? [namesView(names)] : view);
 }
 
-function throwSwitch(name, on) {
-  setSwitch(`${address}/switches`, name, on).then(refresh, (error) => setText(byId("trouble"), error.message));
-}
+const ACTIONS = {
+  async virtual() {
+    if (!["compare", "closing"].includes(stages.shown(summary))) await stages.go("compare");
+    if (summary.revealed) virtual.add(summary.parts);
+    draw();
+  },
+  "show-names"() {
+    withNames = !withNames;
+    draw();
+    feed.refresh();
+  },
+  recording: () => feed.throwSwitch("recording_open", !summary.open),
+  "full-screen": () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()),
+};
 
-byId("reveal").addEventListener("click", () => throwSwitch("theory_revealed", !summary?.theory));
-byId("recording").addEventListener("click", () => throwSwitch("recording_open", summary?.open === false));
-byId("show-names").addEventListener("click", () => {
-  withNames = !withNames;
-  refresh();
-});
 byId("full-screen").hidden = !document.fullscreenEnabled;
-byId("full-screen").addEventListener("click", () =>
-  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
-);
-
-(async () => {
-  for (; ; await pause(INTERVAL)) await refresh();
-})();
+for (const [id, act] of Object.entries(ACTIONS)) {
+  const button = byId(id);
+  button.addEventListener("click", () => feed.first.then(act));
+  addEventListener("keydown", (event) => {
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
+    if (isPlain && !button.hidden && event.key.toUpperCase() === button.getAttribute("aria-keyshortcuts")) button.click();
+  });
+}
+addEventListener("resize", () => draw());
+new ResizeObserver(() => requestAnimationFrame(() => draw())).observe(byId("alerts"));
