@@ -8,6 +8,7 @@ from rollbook.classes.counting.count import ClassCount
 from rollbook.classes.roster import Roster
 from rollbook.classes.sources import Gathered
 from rollbook.context import Context
+from rollbook.dice import Dice
 from rollbook.report.classroom.hand_ins import HandIns
 from rollbook.results import StudentInfo
 from rollbook.rolls import RollSession
@@ -26,11 +27,18 @@ def hand_ins(context: Context, found: Gathered, *, pseudonyms: bool) -> HandIns:
     def name(student: StudentInfo) -> str:
         return privacy.pseudonym(student.pseudonym) if pseudonyms else names.told_apart(student, info.students)
 
+    def shortfall(student: StudentInfo) -> tuple[str, int]:
+        """The plan is for each part, so the part that is furthest behind is named."""
+        if len(student.parts) < 2:
+            return name(student), student.n
+        part = min(student.parts, key=student.parts.__getitem__)
+        return f"{name(student)} ({Dice.parse(part).title})", student.parts[part]
+
     without_rolls = [each for each in info.students if each.status == "nothing"]
     return HandIns(
         missing=tuple(name(each) for each in without_rolls if each.id not in tried),
         unread=tuple(name(each) for each in without_rolls if each.id in tried),
-        too_few=tuple((name(each), each.n) for each in info.students if each.status == "too few"),
+        too_few=tuple(shortfall(each) for each in info.students if each.status == "too few"),
         planned_rolls=info.n,
         failures=failures,
         overlaps=tuple(
