@@ -107,7 +107,7 @@ def cell_weights(subject: Dice | Distribution, n: int) -> list[int]:
     if isinstance(subject, Distribution):
         return in_cells(subject.weights, cell_cuts(subject, n))
     if subject.shape != "race":
-        return cell_weights(subject.tested_at(n).distribution, n)
+        return cell_weights(subject.distribution, n)
     return [sum(subject.distribution.ways[total] for total in cell.totals) for cell in cells_of(subject, n)]
 
 

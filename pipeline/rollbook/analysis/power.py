@@ -60,7 +60,9 @@ def power(subject: Dice | Distribution, fair: Fraction, biased: Fraction, n: int
     The noncentral χ² formula is 4 to 8% short on rolls, as it ignores how the bias widens that outcome's count.
     So sum over that count. Given it, χ² is the outcome's own part plus a fair χ² of the other rolls.
     """
-    cells = len(cell_weights(subject, n))
+    # A wait's bins are counted without working out their chances, which can be very long fractions.
+    open_total = subject.tested_at(n).open_total if isinstance(subject, Dice) else None
+    cells = open_total or len(cell_weights(subject, n))
     chance, critical = float(biased), chdtri(cells - 1, alpha)
     expected, expected_others = float(n * fair), float(n * (1 - fair))
     reach = 7 * np.sqrt(n * chance * (1 - chance)) + 7

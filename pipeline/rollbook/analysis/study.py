@@ -203,7 +203,7 @@ def _pool(members: Sequence[AnyAnalysis], claims: Sequence[str | Claim]) -> AnyA
         unfinished=sum(each.unfinished for each in sessions),
     )
     lab = _shared([each.lab for each in members])
-    asked = []
+    asked: list[Claim] = []
     for claim in claims:
         with suppress(UsageError):  # a claim about a group means nothing for sessions that played different games
             asked += filter(None, [claim_at_part(str(claim), session.dice, lab)])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import lcm
 from typing import Literal
 
 import numpy as np
@@ -65,8 +66,10 @@ def judge_chance(claim: Claim, status: Status, row: OutcomeRow, chance: Fraction
 
 
 def likeliest_of(table: Sequence[OutcomeRow]) -> tuple[OutcomeRow, ...]:
-    most = max(row.probability for row in table)
-    return tuple(row for row in table if row.probability == most)
+    whole = lcm(*{row.denominator for row in table})  # two waits may come from different tables
+    ways = [row.ways * (whole // row.denominator) for row in table]
+    most = max(ways)
+    return tuple(row for row, own in zip(table, ways, strict=True) if own == most)
 
 
 def _judge_ranking(claim: Claim, status: Status, row: OutcomeRow, table: Sequence[OutcomeRow]) -> Verdict:
