@@ -316,7 +316,8 @@ class Classroom(RuleBasedStateMachine):
 
     def check_views(self, counts, pool):
         shown = board.summarise(self.context, self.code, with_names=True)
-        assert +Counter(dict(zip(shown["totals"], shown["counts"], strict=True))) == pool
+        (bars,) = shown["parts"]
+        assert +Counter(dict(zip(map(int, bars["labels"]), bars["ours"]["values"], strict=True))) == pool
         assert {each["name"]: each["n"] for each in shown["names"] if each["n"]} == +Counter(self.before)
         for token in self.phones.values():
             with suppress(NotNowError, NotSignedInError):
