@@ -98,7 +98,7 @@ def test_a_failure_to_start_is_shown_in_a_page(folder, monkeypatch):
     monkeypatch.setattr(webbrowser, "open", lambda link: shown.append(link) or True)
     monkeypatch.setattr("signal.signal", lambda *_: None)
     folder.database.write_text("<b>not a database</b>" * 100, encoding="utf-8")
-    assert desktop.main() == 1
+    assert desktop.main() == 3
     page = Path(url2pathname(urlsplit(shown[0]).path)).read_text(encoding="utf-8")
     reason = page.partition("<details>")[0]
     assert "is not a Rollbook database" in reason

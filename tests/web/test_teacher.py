@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from rollbook.store import students
 from rollbook.web.wording import for_browser
 
 
@@ -33,7 +36,7 @@ def test_rolls_are_corrected_removed_and_put_back(site):
     site.teacher.do("/teacher/sessions/1/revert", correction=site.book.show(1).corrections[-1].id)
     assert ann.rolls == [[1, 1], [5, 6], [3, 3]]
     assert ann.get("/api/me").json["corrections"] == 3
-    assert "(5,6)" in site.teacher.get("/teacher/sessions/1").text
+    assert "(5 6)" in site.teacher.get("/teacher/sessions/1").text
     assert "`" not in site.teacher.post("/teacher/sessions/1/roll", roll="9", to="7").json["error"]
 
 
@@ -105,3 +108,51 @@ def test_names_stay_text_on_every_page(sqlite_site):
 )
 def test_messages_name_controls_and_not_flags(terminal, browser):
     assert for_browser(terminal) == browser
+
+
+def test_hand_ins_with_no_class_are_given_to_one_in_a_step(site):
+    code = site.teacher.do("/teacher/classes", name="8C", dice="2d6", names="Ann Lee\nBen Cho")["go"].split("/")[-1]
+    logs = {"Ann Lee.csv": "Total\n7\n8\n", "cho_ben dice lab.csv": "Total\n5\n6\n9\n", "Cy Day.csv": "Total\n4\n"}
+    ids = [site.teacher.do("/teacher/import", file=log, dice="2d6")["sessions"][0]["id"] for log in logs.items()]
+    for _ in range(2):
+        site.teacher.do("/teacher/give", session=ids, class_=code)
+    info = site.book.show_class("8C")
+    assert {student.name: student.n for student in info.students} == {"Ann Lee": 2, "Ben Cho": 3}
+    assert [(item.kind, item.sessions) for item in info.attention] == [("no student", (ids[2],))]
+    with site.shared.context.database.reading() as connection:
+        assert students.of_class(connection, None) == []
+
+
+def test_the_class_page_leads_with_the_next_thing_to_do(sqlite_site):
+    def next_step():
+        return re.search("Next: ([^<]*)", sqlite_site.teacher.get(sqlite_site.class_page).text)[1]
+
+    assert next_step() == "collect the rolls"
+    sqlite_site.book.roll(classroom="7B", student="Ann", seed=1)
+    assert next_step() == "read the reports"
+    sqlite_site.join("Ben")
+    assert next_step() == "wait for 1 more student"
+    sqlite_site.book.roll(classroom="7B", seed=2)
+    assert next_step() == "settle 1 doubt"
+
+
+def test_names_sort_as_people_expect(sqlite_site):
+    in_order = ["Dean", "Diaz, Zoe", "eli", "Émile", "Eve", "Øystein", "Table 2", "Table 10", "Zed"]
+    for name in sorted(in_order):
+        sqlite_site.book.add_student("7B", name)
+    assert re.findall(r'students/\d+">([^<]*)', sqlite_site.teacher.get(sqlite_site.class_page).text) == in_order
+
+
+def test_a_removed_session_shows_on_its_students_page(sqlite_site):
+    made = {name: sqlite_site.book.roll(classroom="7B", student=name).id for name in ("Ann", "Ben")}
+    for session in made.values():
+        sqlite_site.book.delete(session)
+    page = sqlite_site.teacher.get(sqlite_site.student_page("Ann")).text
+    assert re.findall(r"/sessions/(\d+)", page.partition("Removed")[2]) == [str(made["Ann"])]
+
+
+def test_there_is_one_sample_class_and_it_says_that_it_is_simulated(sqlite_site):
+    assert sqlite_site.teacher.do("/teacher/sample") == sqlite_site.teacher.do("/teacher/sample")
+    (sample,) = [info for info in sqlite_site.book.list_classes() if info.name != "7B"]
+    assert all("simulated" in each.name.lower() for each in [sample, *sample.students])
+    assert {student.status for student in sample.students} == {"done"}

@@ -11,7 +11,7 @@ from rollbook.classes.counting.count import ClassCount
 from rollbook.context import Context
 from rollbook.labs.catalog import lab_from_stored
 from rollbook.results import ClassInfo, StudentInfo
-from rollbook.store import classrooms, sessions
+from rollbook.store import classrooms, sessions, students
 from rollbook.store.classrooms import Classroom
 from rollbook.store.students import Student
 
@@ -31,9 +31,11 @@ def list_classes(context: Context) -> list[ClassInfo]:
 
 
 def handed_in(context: Context, student_id: int) -> list[int]:
-    """A student's own sessions, whether they count or not."""
+    """A student's own sessions, whether they count or not, and those that were removed."""
     with context.database.reading() as connection:
-        return [stored.id for stored in sessions.of_student(connection, student_id)]
+        removed = sessions.listed(connection, students.get(connection, student_id).classroom_id, deleted=True)
+        theirs = [*sessions.of_student(connection, student_id), *removed]
+    return [stored.id for stored in theirs if stored.student_id == student_id]
 
 
 def describe(connection: Connection, classroom: Classroom, memo: Memo | None = None) -> ClassInfo:
@@ -47,6 +49,7 @@ def describe(connection: Connection, classroom: Classroom, memo: Memo | None = N
         tuple(_describe_student(count, student) for student in count.students),
         classroom.level or USUAL_LEVEL,
         tuple(attention.needed(count)),
+        tuple(count.parts),
     )
 
 
@@ -54,8 +57,9 @@ def _describe_student(count: ClassCount, student: Student) -> StudentInfo:
     runs, n = count.runs(student), count.n(student)
     begun = [stored for stored in count.handed_in_by(student.id) if not stored.n]
     status: Literal["nothing", "too few", "done"] = (
-        "nothing" if not runs else "too few" if n < (count.classroom.planned_rolls or 1) else "done"
+        "nothing" if not runs else "done" if count.is_done(student) else "too few"
     )
     partners = tuple(other.name for other in count.partners(student))
     ids = tuple(sorted(stored.id for stored in [*runs, *begun]))
-    return StudentInfo(student.id, student.name, student.school_id, student.pseudonym, partners, ids, n, status)
+    parts = {part: count.n(student, part) for part in count.parts}
+    return StudentInfo(student.id, student.name, student.school_id, student.pseudonym, partners, ids, n, status, parts)

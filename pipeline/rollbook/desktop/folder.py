@@ -35,6 +35,11 @@ class DataFolder:
     def database(self) -> Path:
         return self.path / "rollbook.db"
 
+    @property
+    def link(self) -> Path:
+        """Holds the teacher's link while the app runs."""
+        return self.path / "link.txt"
+
     def open_log(self) -> TextIO:
         log = self.path / "log.txt"
         is_long = log.exists() and log.stat().st_size > LONGEST_LOG

@@ -56,6 +56,7 @@ def restore() -> Response:
     _app().restore(forms.text("backup"))
     # The keys are in the database, and the backup's are old ones.
     key = access.new_teacher_key(_app().shared.context, cancel_others=True)
+    _app().publish(key)
     return guards.remember_teacher(jsonify(go=url_for("teacher.home.data", restored=1)), key)
 
 

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from rollbook.context import Context
 from rollbook.desktop.folder import DataFolder
 from rollbook.errors import RollbookError, StorageError, UsageError
 from rollbook.lesson import access
@@ -36,20 +35,16 @@ def open_or_serve(folder: DataFolder, show: Show) -> None:
         with folder.lock() as is_ours:
             if is_ours:
                 return _serve(folder, show)
-        noted = folder.noted()
-        if noted.get("process") and psutil.pid_exists(noted["process"]):
-            with contextlib.closing(Context(folder.database)) as context:
-                return show(_link(noted["port"], access.new_teacher_key(context)), "Rollbook was running already.")
+        if (process := folder.noted().get("process")) and psutil.pid_exists(process):
+            with contextlib.suppress(FileNotFoundError):
+                if link := folder.link.read_text(encoding="utf-8"):
+                    return show(link, "Rollbook was running already.")
         time.sleep(0.2)  # the other is starting, or quitting
     raise RollbookError("Another copy of Rollbook is running, but does not answer. Restart the computer to end it.")
 
 
-def _link(port: int, key: str) -> str:
-    return f"http://{LOOPBACK}:{port}/teacher?key={key}"
-
-
 def _serve(folder: DataFolder, show: Show) -> None:
-    folder.note(process=0)
+    folder.link.unlink(missing_ok=True)  # left by one that was killed
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.closing(App(folder)) as app, contextlib.suppress(KeyboardInterrupt):
@@ -77,12 +72,18 @@ class App:
             listening = undo.enter_context(free_socket(LOOPBACK, folder.noted().get("port", 0)))
             self._own_addresses = Addresses(LOOPBACK, listening.getsockname()[1])
             self.shared = undo.enter_context(contextlib.closing(self._new_services()))
-            self.link = _link(self._own_addresses.port, self._first_key())
+            key = self._first_key()
             self.web = create_app(self.shared, routes)
             self.web.extensions["desktop"] = self.web.jinja_env.globals["desktop"] = self
             self._listener = Listener(self.web, listening)
             undo.pop_all()
         folder.note(process=os.getpid(), port=self._own_addresses.port)
+        self.publish(key)
+
+    def publish(self, key: str) -> None:
+        """For a second start to open."""
+        self.link = f"{self._own_addresses.for_teacher}/teacher?key={key}"
+        self.folder.link.write_text(self.link, encoding="utf-8")
 
     def _new_services(self) -> "Services":
         from rollbook.web.services import Services
@@ -103,6 +104,8 @@ class App:
 
     def close(self) -> None:
         self.folder.note(process=0)
+        with contextlib.suppress(OSError):  # on Windows, a second start may be reading it
+            self.folder.link.unlink()
         self.let_phones_join(on=False)
         self._listener.close()
         self._try_backing_up()

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from rollbook.errors import RollbookError
 
+FAILURE_SHOWN = 3  # as an exit status, it tells the Windows launcher not to show it again
 _FAILURE_PAGE = """<!doctype html>
 <html lang="en-GB"><meta charset="utf-8"><title>Rollbook could not start</title>
 <body style="font: 1.1rem/1.5 system-ui, sans-serif; max-width: 42rem; margin: 3rem auto; padding: 0 1rem">
@@ -27,12 +28,13 @@ _UNFORESEEN = "Something went wrong that Rollbook did not expect. Installing it 
 
 def main() -> int:
     """The entry point where there may be no console, as under pythonw.exe. Returns the exit status."""
+    browser = "--no-browser" not in sys.argv[1:]
     try:
-        run(browser="--no-browser" not in sys.argv[1:])
+        run(browser=browser)
     except Exception:
         if sys.stderr:
             traceback.print_exc()
-        return 1
+        return FAILURE_SHOWN if browser else 1
     return 0
 
 

@@ -47,6 +47,11 @@ def merge(connection: Connection, duplicate: Student, kept: Student) -> None:
     change(connection, kept.id, school_id=kept.school_id or duplicate.school_id)
 
 
+def drop_classless_without_sessions(connection: Connection) -> None:
+    owns_some = select(sessions.c.id).where(sessions.c.student_id == students.c.id).exists()
+    connection.execute(delete(students).where(students.c.classroom_id.is_(None), ~owns_some))
+
+
 def make_partners(connection: Connection, student_ids: Sequence[int]) -> None:
     """Put these students in a group of their own. One student alone has no partners."""
     group = (connection.scalar(select(func.max(students.c.partner_group))) or 0) + 1

@@ -13,7 +13,8 @@ from rollbook.lesson.refusals import (
     TooManyError,
 )
 from rollbook.web.asking import UnconfirmedError
-from rollbook.web.wording import NO_STORAGE, UNEXPECTED, for_browser
+from rollbook.web.services import services
+from rollbook.web.wording import NO_STORAGE, UNEXPECTED, for_browser, without_place
 
 _KINDS: dict[type, str] = {UnconfirmedError: "confirm", ClosedError: "closed"}  # so that no page need read the words
 _STATUSES = {
@@ -47,12 +48,12 @@ def _explain(error: Exception) -> tuple[int, str]:
         limit = f"{request.max_form_parts:,} files" if is_too_many else f"{largest / 1e6:g} MB"
         return 413, f"That is too much to send at once. The limit is {limit}."
     if isinstance(error, HTTPException):
-        return error.code or 400, "There is no such page." if error.code == 404 else str(error.description)
+        return error.code or 400, "There is no such page." if error.code == 404 else for_browser(error.description)
     if not isinstance(error, RollbookError):
         current_app.logger.error("%s failed", request.endpoint, exc_info=error)
         return 500, UNEXPECTED
     if isinstance(error, StorageError):
         current_app.logger.error("%s", error)
-        if not request.path.startswith("/teacher/"):  # it says where the database is
+        if not request.path.startswith("/teacher/"):  # a student can do nothing about it
             return 503, NO_STORAGE
-    return _STATUSES.get(type(error), 400), for_browser(error)
+    return _STATUSES.get(type(error), 400), for_browser(without_place(error, services().book.location))

@@ -2,8 +2,9 @@
 
 import json
 import re
+import tempfile
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Literal
 
 from flask import request
 from pathvalidate import sanitize_filename
@@ -11,7 +12,8 @@ from werkzeug.datastructures import FileStorage
 
 from rollbook.classes import names
 from rollbook.errors import UsageError
-from rollbook.labs.catalog import builtin_labs
+from rollbook.labs.catalog import builtin_labs, lab_from_stored, load_lab
+from rollbook.labs.lab import Lab
 from rollbook.web.work import UPLOADS
 
 LARGEST_BODY = 250_000
@@ -51,7 +53,15 @@ def ticked(name: str) -> bool:
 
 
 def number(name: str) -> int | None:
-    digits = re.sub(r"[, ](?=\d{3}\b)", "", text(name))
+    return _whole(text(name))
+
+
+def numbers(name: str) -> list[int]:
+    return [each for typed in request.form.getlist(name) if (each := _whole(names.one_line(typed))) is not None]
+
+
+def _whole(typed: str) -> int | None:
+    digits = re.sub(r"[, ](?=\d{3}\b)", "", typed)
     if digits and not re.fullmatch("-?[0-9]{1,10}", digits):
         raise UsageError(f'"{digits[:40]}" is not a whole number.')
     return int(digits) if digits else None
@@ -86,14 +96,30 @@ def save_one_upload(field: str, folder: Path) -> Path:
     return save_uploads(field, folder)[0]
 
 
-def game(folder: Path) -> str | None:
-    """An uploaded game file, a built-in game's name, "" for no game, or None to leave it as it is."""
-    if uploaded("game_file"):
-        return str(save_one_upload("game_file", folder))
-    name = text("game")
-    if name not in ("", "none", *builtin_labs()):
-        raise UsageError("Choose a game from the list, or upload a game file.")
-    return "" if name == "none" else name or None
+def lab() -> Lab | Literal[""] | None:
+    """An uploaded lab file, a built-in lab, "" for no lab, or None to leave it as it is. `game` is the older name."""
+    for field in ("lab_file", "game_file"):
+        if uploaded(field):
+            return uploaded_lab(field)
+    if request.form.get("lab_text"):
+        return lab_from_text(request.form["lab_text"])
+    name = text("lab") or text("game")
+    return "" if name == "none" else builtin_lab(name) if name else None
+
+
+def builtin_lab(name: str) -> Lab:
+    if name not in builtin_labs():
+        raise UsageError("Choose a lab from the list, or upload a lab file.")
+    return builtin_labs()[name]
+
+
+def lab_from_text(sent: str) -> Lab:
+    return lab_from_stored(sent.replace("\r\n", "\n"))  # a browser sends every line break as the two
+
+
+def uploaded_lab(field: str) -> Lab:
+    with tempfile.TemporaryDirectory() as folder:
+        return load_lab(save_one_upload(field, Path(folder)))
 
 
 def import_options() -> dict[str, Any]:
@@ -101,7 +127,8 @@ def import_options() -> dict[str, Any]:
     given = ("dice", "sheet", "range", "layout", "order", "encoding", "rolled_with")
     options: dict[str, Any] = {name: text(name) or None for name in given}
     options["sheet"] = request.form.get("sheet") or None  # a sheet's name may have spaces at its ends
-    options |= {name: request.form[name] for name in ("keep", "leave_out") if request.form.get(name)}
+    options |= {name: request.form[name] for name in ("keep", "leave_out", "read_as") if request.form.get(name)}
+    options |= {"lab": builtin_lab(text("lab")).name} if text("lab") else {}
     options["mend"] = request.form.getlist("mend")
     return options | {name: ticked(name) for name in ("skip_bad", "replace", "new")}
 

@@ -68,9 +68,8 @@ def serve(
 
 def http_server(app: WSGIApplication, listener: socket.socket, connections: dict[int, Any] | None = None) -> Any:
     """A waitress server that is ready to `run`. It keeps its sockets in `connections`."""
-    logging.getLogger("waitress.queue").setLevel(
-        logging.ERROR
-    )  # a burst of rolls is meant to queue, and share a commit
+    # A burst of rolls is meant to queue, so that they share a commit.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = waitress.create_server(
         app,
         map=connections,

@@ -25,12 +25,15 @@ _CONTROLS = {
 _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"`rollbook restore \d+` brings it back": "Restore it first",
     r"[Aa]dd --(?:game|lab) \"\" to drop (?:it|the \w+)": "Choose “Change the lab” to use other dice",
+    r"the one that it printed, or set --public-url": "the one on the teacher's screen",
     r"Pass the --db that made it, and check": "Check",
     r", or (?:choose|name) another(?: \w+)? with --(?:db|out)": "",
     r"run: rollbook erase --finish": "choose “Finish erasing”, under “Your data”.",
     r"This file does not say its encoding, so it was read as Windows-1252": "This was read as Western European text",
     r"(?:name|pass) its encoding, as in --encoding \w+": f"choose its “Alphabet”, {_WHERE}",
     r"(?<=[Pp]ass )--skip-bad to leave [^.]*out": "--skip-bad",
+    r"There is no encoding .*": "Choose an “Alphabet” from the list.",
+    r" \(put that in quotes in a terminal\)": "",
     r"with --range(?:,? (?:and )?--\w+)*": "with --range",
     r"\b([Pp])ass --sheet with one of": rf"\1ut one of these in “Sheet”, {_WHERE}",
     r"\b([Pp])ass --(sheet|dice|layout|order) (?!with\b|to\b|or\b|and\b)([\w+:]+)": lambda found: (
@@ -50,6 +53,12 @@ def for_browser(message: object) -> str:
     for pattern, replacement in _PHRASES.items():
         text = re.sub(pattern, replacement, text)
     return _SENTENCE.sub(_with_controls, text).strip() or (text and NOT_HERE)
+
+
+def without_place(message: object, database: str) -> str:
+    """A page does not say where the server's database is."""
+    text = str(message).replace(f" at {database}", "")
+    return re.sub(rf"{re.escape(database)}(?!\w)", lambda _: "Rollbook's database", text)
 
 
 def _with_controls(sentence: re.Match[str]) -> str:

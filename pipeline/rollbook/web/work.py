@@ -12,7 +12,7 @@ from typing import Any
 
 from rollbook.book.rollbook import Rollbook
 from rollbook.errors import RollbookError
-from rollbook.web.wording import for_browser
+from rollbook.web.wording import for_browser, without_place
 
 PROGRESS_FILE = "progress"
 UPLOADS = "in"
@@ -28,12 +28,12 @@ def run_task(task: Task, location: str | Path, folder: Path) -> Outcome:
             (folder / PROGRESS_FILE).write_text(plainly(text, folder), encoding="utf-8", errors="replace")
 
     show_progress("Starting")
-    try:
-        # Someone is there to be asked, so a change that needs their word is refused, and comes back as a question.
-        with Rollbook(location, progress=show_progress, confirm=lambda _: False) as book:
+    # Someone is there to be asked, so a change that needs their word is refused, and comes back as a question.
+    with Rollbook(location, progress=show_progress, confirm=lambda _: False) as book:
+        try:
             return task(book, folder)
-    except RollbookError as error:
-        return {"error": plainly(error, folder)}
+        except RollbookError as error:
+            return {"error": plainly(without_place(error, book.location), folder)}
 
 
 def plainly(message: object, folder: Path) -> str:
@@ -44,16 +44,24 @@ def plainly(message: object, folder: Path) -> str:
 
 
 def write_files(
-    book: Rollbook, folder: Path, *, method: str, title: str, sources: Sequence[Any], **options: Any
+    book: Rollbook,
+    folder: Path,
+    *,
+    method: str,
+    title: str,
+    sources: Sequence[Any],
+    to_read: bool = False,
+    **options: Any,
 ) -> Outcome:
     """Call one of the book's methods that write to `out`."""
     written = getattr(book, method)(*sources, out=folder / DOWNLOADS, **options)
-    return _download(folder, title, written.paths, [*written.failures, *written.notes])
+    notes = [*written.failures, *written.notes]
+    return _pages(folder, written.paths, notes) if to_read else _download(folder, title, written.paths, notes)
 
 
-def write_theory(book: Rollbook, folder: Path, *, subject: str, **options: Any) -> Outcome:
+def write_theory(book: Rollbook, folder: Path, *, subject: str, to_read: bool = False, **options: Any) -> Outcome:
     written = book.write_theory(book.theory(subject), out=folder / DOWNLOADS, **options)
-    return _download(folder, "theory", written.paths)
+    return _pages(folder, written.paths) if to_read else _download(folder, "theory", written.paths)
 
 
 def export(book: Rollbook, folder: Path, *, name: str, sources: Sequence[int], **options: Any) -> Outcome:
@@ -87,6 +95,13 @@ def mark(book: Rollbook, folder: Path) -> Outcome:
     classes = {row["class"] for row in marked}
     title = f"{classes.pop()} marks" if len(classes) == 1 else "marks"
     return _download(folder, title, marks.paths, [*marks.failures, *marks.warnings]) | {"table": table}
+
+
+def _pages(folder: Path, paths: Sequence[Path], notes: Iterable[object] = ()) -> Outcome:
+    """Web pages to read in the browser, by name. A class's index is the first."""
+    said = [plainly(note, folder) for note in notes]
+    pages = [[path.name, path.read_text(encoding="utf-8")] for path in paths if path.suffix == ".html"]
+    return {"pages": pages, "notes": said} if pages else {"error": "\n".join(said) or "There was nothing to write."}
 
 
 def _download(folder: Path, title: str, paths: Sequence[Path], notes: Iterable[object] = ()) -> Outcome:

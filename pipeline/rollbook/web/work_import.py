@@ -2,19 +2,19 @@
 
 import base64
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from rollbook.book.rollbook import Rollbook
+from rollbook.classes import lookup
 from rollbook.classes.hand_ins import HandIn, hand_ins, in_folder
 from rollbook.classes.reading import options_for
 from rollbook.errors import ChoiceNeededError, DataError, RollbookError, StorageError
 from rollbook.ingest.folder import Entry, alone, is_folder, is_hidden, name_within
 from rollbook.ingest.spreadsheet.preview import LEGEND, Extent, preview
 from rollbook.results import ImportedSession
-from rollbook.web.wording import NO_STORAGE
+from rollbook.web.wording import NO_STORAGE, without_place
 from rollbook.web.work import Outcome, plainly
 
 MOST_STUDENT_SESSIONS = 20
@@ -83,7 +83,8 @@ def import_upload(
         choices = [{"label": choice.label, "options": dict(choice.options)} for choice in doubt.choices]
         outcome = {"question": plainly(doubt.question, folder), "choices": choices}
     except StorageError as error:
-        return {"problem": plainly(error, folder) if room is None else NO_STORAGE, "may_pass": True}
+        problem = plainly(without_place(error, book.location), folder) if room is None else NO_STORAGE
+        return {"problem": problem, "may_pass": True}
     except RollbookError as error:
         skippable = isinstance(error, DataError) and error.skippable
         outcome = {"problem": plainly(error, folder), "choices": [_SKIP_BAD] if skippable else []}
@@ -107,11 +108,10 @@ def _describe(session: ImportedSession, folder: Path) -> dict[str, object]:
 
 
 def _marked(book: Rollbook, path: Path, options: dict[str, Any]) -> Outcome:
-    class_dice = None
-    with suppress(RollbookError):
-        class_dice = book.show_class(options["classroom"]).dice if options.get("classroom") else None
     try:
-        sheets = preview(path, options_for(options, class_dice), _ROWS, _COLUMNS)
+        found = lookup.peek_classroom(book._context.database, options.get("classroom"))
+        reading = options_for(options, found.dice, found.game) if found else options_for(options, None)
+        sheets = preview(path, reading, _ROWS, _COLUMNS)
     except RollbookError:  # the import has said why already
         return {"sheets": []}
     legend = [

@@ -11,7 +11,8 @@ from flask import Blueprint, render_template, request, url_for
 from rollbook.classes import names
 from rollbook.errors import RollbookError, UsageError
 from rollbook.lesson import switches as lesson
-from rollbook.web import forms
+from rollbook.store.class_labs import class_lab
+from rollbook.web import forms, lab_form
 from rollbook.web.invitation import invitation
 from rollbook.web.jobs import FOLDER_PREFIX
 from rollbook.web.routes.roster import roster_file
@@ -58,7 +59,7 @@ def edit(code: str) -> dict[str, str]:
     with _settings() as settings:
         services().book.edit_class(name, new_name=forms.text("name") or None, **settings)
     services().boards.forget()
-    return {}
+    return {"go": url_for(".page", code=code)} if "base" in request.form else {}
 
 
 @routes.post("/<code>/switches")
@@ -81,9 +82,10 @@ def _class_facts(classroom: lesson.Classroom) -> dict[str, object]:
     book = services().book
     return {
         "classroom": classroom,
+        "lab": class_lab(classroom.game, classroom.dice),
         "switches": lesson.SWITCHES,
         "info": book.show_class(classroom.name),
-        "sessions": book.list_sessions(classroom.name),
+        "sessions": [session for session in book.list_sessions(classroom.name) if session.n],
     }
 
 
@@ -98,7 +100,7 @@ def _settings() -> Iterator[dict[str, Any]]:
                 "dice": forms.text("dice") or None,
                 "n": forms.number("n"),
                 "level": forms.text("level") or None,
-                "game": forms.game(folder),
+                "lab": lab_form.lab_in_form() or forms.lab(),
                 "roster": roster_file(folder),
             }
         except RollbookError as error:

@@ -13,7 +13,9 @@ from rollbook.dice import Dice
 from rollbook.errors import UsageError
 from rollbook.ingest.folder import MOST_ZIP_ENTRIES, name_within
 from rollbook.labs.catalog import builtin_labs
-from rollbook.web import forms, work
+from rollbook.lesson import switches as lesson
+from rollbook.lesson.recording import USUAL_DICE
+from rollbook.web import forms, lab_form, work
 from rollbook.web.routes import roster
 from rollbook.web.routes.classes import class_name
 from rollbook.web.services import services
@@ -66,15 +68,17 @@ def pile(folder: Path) -> work.Task:
 
 
 @job("/reports")
-def reports(folder: Path) -> work.Task:
+def reports(_folder: Path) -> work.Task:
     players = forms.number("players")
     return partial(
         work.write_files,
+        to_read=forms.ticked("to_read"),
         method="report",
         title=f"{_classroom() or 'dice'} reports",
-        formats=forms.formats(),
+        formats=_formats(),
         level=forms.text("level") or None,
-        game=forms.game(folder) or None,
+        student=forms.text("student") or None,
+        lab=forms.lab() or None,
         paper=forms.paper(),
         hypotheses=[each.strip() for each in ";".join(request.form.getlist("hypotheses")).split(";") if each.strip()],
         players=1 if players is None else players,
@@ -125,11 +129,26 @@ def blank_logs(_folder: Path) -> work.Task:
 
 
 @job("/theory")
-def theory(_folder: Path) -> work.Task:
-    subject = forms.text("subject").lower()
-    # The book would take anything else for a path.
-    subject = subject if subject in builtin_labs() else str(Dice.parse(subject))
-    return partial(work.write_theory, subject=subject, formats=forms.formats(), paper=forms.paper())
+def theory(folder: Path) -> work.Task:
+    lab, typed = forms.lab(), forms.text("subject").lower()
+    if forms.text("class"):
+        classroom = lesson.open_class(services().context, forms.text("class"))
+        lab = lab_form.class_lab_as_own(classroom.game, classroom.dice) if classroom.game else None
+        typed = "" if lab else classroom.dice or USUAL_DICE
+    if typed or not lab:
+        # The book would take anything else for a path.
+        subject = typed if typed in builtin_labs() else str(Dice.parse(typed))
+    elif lab.text:
+        (path := folder / "lab.toml").write_text(lab.text, encoding="utf-8")
+        subject = str(path)
+    else:
+        subject = lab.name
+    options: dict[str, Any] = {
+        "formats": _formats(),
+        "paper": forms.paper(),
+        "level": forms.text("level") or "standard",
+    }
+    return partial(work.write_theory, subject=subject, to_read=forms.ticked("to_read"), **options)
 
 
 @job("/backup")
@@ -141,9 +160,13 @@ def _classroom() -> str | None:
     return class_name(forms.text("class")) if forms.text("class") else None
 
 
+def _formats() -> list[str]:
+    return ["html"] if forms.ticked("to_read") else forms.formats()
+
+
 def _subject() -> dict[str, Any]:
-    """A class, or one session."""
-    session_id, classroom = forms.number("session"), _classroom()
-    if (session_id is None) == (classroom is None):
+    """A class, or some sessions."""
+    ids, classroom = forms.numbers("session"), _classroom()
+    if bool(ids) == bool(classroom):
         raise UsageError("Choose a class or a session.")
-    return {"sources": [] if classroom else [session_id], "classroom": classroom}
+    return {"sources": ids, "classroom": classroom}

@@ -2,10 +2,17 @@
 
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request, url_for
 
+from rollbook.classes import giving
+from rollbook.errors import UsageError
+from rollbook.labs.catalog import builtin_labs
 from rollbook.lesson import access, joining
 from rollbook.lesson.recording import USUAL_DICE, USUAL_ROLLS
 from rollbook.web import forms, guards
+from rollbook.web.routes.classes import class_name
 from rollbook.web.services import services
+
+SAMPLE_CLASS = "Sample class (simulated)"
+SAMPLE_STUDENTS = 12
 
 entrance = Blueprint("entrance", __name__)
 routes = Blueprint("home", __name__)
@@ -23,10 +30,45 @@ def enter() -> Response:
 
 @routes.get("/")
 def page() -> str:
+    return render_template("teacher/home.html", sample=SAMPLE_CLASS, **_classless())
+
+
+@routes.get("/classless")
+def classless() -> str:
+    return render_template("teacher/classless.html", **_classless())
+
+
+def _classless() -> dict[str, object]:
     book = services().book
-    alone = [session for session in book.list_sessions() if not session.classroom]
-    removed = [session for session in book.list_sessions(deleted=True) if not session.classroom]
-    return render_template("teacher/home.html", classes=book.list_classes(), sessions=alone, removed=removed)
+    return {
+        "classes": book.list_classes(),
+        "sessions": [session for session in book.list_sessions() if not session.classroom],
+        "removed": [session for session in book.list_sessions(deleted=True) if not session.classroom],
+    }
+
+
+@routes.post("/give")
+def give_to_class() -> dict[str, str]:
+    book, context = services().book, services().context
+    if not (ids := forms.numbers("session")):
+        raise UsageError("Tick the sessions to give to the class.")
+    classroom = class_name(code := forms.text("class"))
+    for session_id in ids:
+        if not (session := book.show(session_id).info).classroom:  # else another tab has given it already
+            book.edit(session_id, classroom=classroom, student=giving.student_for(context, session, classroom))
+    giving.forget_those_moved(context)
+    return {"go": url_for("teacher.classes.page", code=code)}
+
+
+@routes.post("/sample")
+def sample() -> dict[str, str]:
+    book = services().book
+    made = next((info for info in book.list_classes() if info.name == SAMPLE_CLASS), None)
+    if not made:
+        made = book.create_class(SAMPLE_CLASS, lab=next(iter(builtin_labs().values())))
+        for number in range(1, SAMPLE_STUDENTS + 1):
+            book.roll(classroom=SAMPLE_CLASS, student=f"Simulated student {number}", seed=number)
+    return {"go": url_for("teacher.classes.page", code=made.code)}
 
 
 @routes.get("/data")

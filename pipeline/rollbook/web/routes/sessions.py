@@ -1,5 +1,7 @@
 """The teacher's page about one session."""
 
+from typing import Any
+
 from flask import Blueprint, render_template, request
 
 from rollbook.lesson import joining, session_page
@@ -12,15 +14,20 @@ routes = Blueprint("sessions", __name__, url_prefix="/sessions/<int:session_id>"
 
 @routes.get("")
 def page(session_id: int) -> str:
-    book = services().book
-    details, classes = book.show(session_id), book.list_classes()
-    return render_template(
-        "teacher/session.html",
-        details=details,
-        shown=session_page.page_of(details, request.args.get("page", 1, int)),
-        classes=classes,
-        info=next((info for info in classes if info.name == details.info.classroom), None),
-    )
+    facts, classes = _facts(session_id), services().book.list_classes()
+    info = next((info for info in classes if info.name == facts["details"].info.classroom), None)
+    return render_template("teacher/session.html", classes=classes, info=info, **facts)
+
+
+@routes.get("/rolls")
+def rolls(session_id: int) -> str:
+    return render_template("teacher/session_rolls.html", **_facts(session_id))
+
+
+def _facts(session_id: int) -> dict[str, Any]:
+    details = services().book.show(session_id)
+    shown = session_page.page_of(services().context, details, request.args.get("page", 1, int))
+    return {"details": details, "shown": shown}
 
 
 @routes.post("/roll")
@@ -38,7 +45,7 @@ def add_roll(session_id: int) -> dict[str, str]:
 
 @routes.post("/count")
 def correct_count(session_id: int) -> dict[str, str]:
-    services().book.edit(session_id, total=forms.number("total"), count=forms.number("count"))
+    services().book.edit(session_id, total=forms.text("total") or None, count=forms.number("count"))
     return {}
 
 

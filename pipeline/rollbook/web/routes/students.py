@@ -24,9 +24,14 @@ def add(code: str) -> dict[str, str]:
 @routes.get("/<int:student_id>")
 def page(code: str, student_id: int) -> str:
     info, student = _find(code, student_id)
+    book = services().book
     theirs = {*student.sessions, *overview.handed_in(services().context, student_id)}
-    sessions = [session for session in services().book.list_sessions(info.name) if session.id in theirs]
-    return render_template("teacher/student.html", info=info, student=student, sessions=sessions)
+    standing, removed = (
+        [session for session in book.list_sessions(info.name, deleted=deleted) if session.id in theirs]
+        for deleted in (False, True)
+    )
+    sessions = [session for session in standing if session.n] or standing[:1]
+    return render_template("teacher/student.html", info=info, student=student, sessions=sessions, removed=removed)
 
 
 @routes.post("/<int:student_id>/let-in")

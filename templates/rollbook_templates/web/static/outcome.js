@@ -23,19 +23,21 @@ export function showOutcome(holder, { message, notes, table, file }) {
 
 // Runs `action` with the form's outcome area, one at a time, and shows any error there.
 export function whenSubmitted(form, action) {
+  let pressed = null; // Safari before 15.4 does not say which button sent a form
+  form.addEventListener("click", ({ target }) => (pressed = target.closest("button:not([type=button])")));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.ariaBusy === "true") return;
+    if (form.getAttribute("aria-busy") === "true") return;
     const holder = form.querySelector(".outcome") ?? form.appendChild(element("div", { class: "outcome", role: "status" }));
-    const body = new FormData(form);
-    if (event.submitter?.name) body.set(event.submitter.name, event.submitter.value);
-    form.ariaBusy = "true";
+    const [body, button] = [new FormData(form), event.submitter ?? pressed];
+    if (button?.name) body.set(button.name, button.value);
+    form.setAttribute("aria-busy", true);
     try {
-      await action(holder, body);
+      await action(holder, body, button);
     } catch (error) {
       showError(holder, error);
     } finally {
-      form.ariaBusy = "false";
+      form.setAttribute("aria-busy", false);
     }
   });
 }

@@ -40,7 +40,7 @@ class RosterPreview {
     this.holding = true;
     const isPlain = await this.refresh();
     this.holding = false;
-    if (isPlain) return this.form.requestSubmit(event.submitter);
+    if (isPlain) return this.form.querySelector("button:not([type=button])").click();
     this.area.closest("details")?.setAttribute("open", "");
     this.said.scrollIntoView({ block: "center" });
   }

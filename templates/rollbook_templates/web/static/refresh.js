@@ -1,0 +1,48 @@
+// Keeps part of a page up to date, without moving the reader's place in it.
+import { pause } from "./dom.js";
+import { ask } from "./server.js";
+import { handleForms } from "./teacher-forms.js";
+
+const EVERY = 2000;
+const shown = new WeakMap();
+
+export async function keepRefreshing(holder) {
+  for (;;) {
+    await pause(EVERY);
+    if (!document.hidden) await refresh(holder);
+  }
+}
+
+export async function refresh(holder) {
+  const askedAt = performance.now();
+  const html = await ask(holder.dataset.refresh, { asText: true }).catch(() => null);
+  if (html === null) return;
+  if (html !== shown.get(holder)) {
+    const fresh = document.createElement("template");
+    fresh.innerHTML = html; // escaped by the server's templates
+    for (const part of fresh.content.querySelectorAll("template[data-for]")) {
+      replace(document.getElementById(part.dataset.for), part.content);
+      part.remove();
+    }
+    replace(holder, fresh.content);
+    shown.set(holder, html);
+  }
+  holder.dispatchEvent(new CustomEvent("refreshed", { bubbles: true, detail: { askedAt } }));
+}
+
+// Only if it differs: a key or a click that is on its way to a control is lost if the control is replaced.
+function replace(holder, fresh) {
+  const words = (node) => node.textContent.replace(/\s+/g, " ").trim();
+  const marks = (node) => [...node.querySelectorAll("[data-state-of]")].map((each) => each.dataset.stateOf).join();
+  if (words(holder) === words(fresh) && marks(holder) === marks(fresh)) return;
+  const all = (selector) => [...holder.querySelectorAll(selector)];
+  const identity = (node) => node.href ?? node.getAttribute("aria-label") ?? node.textContent.replace(/\(.*/, "");
+  const focused = holder.contains(document.activeElement) && identity(document.activeElement);
+  const open = all("details").map((details) => details.open);
+  const scrolled = all(".scroll").map((box) => box.scrollTop);
+  holder.replaceChildren(fresh);
+  handleForms(holder);
+  all("details").forEach((details, index) => (details.open = open[index]));
+  all(".scroll").forEach((box, index) => (box.scrollTop = scrolled[index]));
+  all("a, button, summary, .scroll").find((node) => identity(node) === focused)?.focus({ preventScroll: true });
+}

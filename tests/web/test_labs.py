@@ -1,0 +1,130 @@
+"""Labs on the teacher's pages. The expected chances are worked out by hand."""
+
+import base64
+import html
+import re
+import tomllib
+from html.parser import HTMLParser
+
+import pytest
+
+from rollbook.dice import Dice
+from rollbook.labs.catalog import builtin_labs
+from rollbook.web import trial_kinds
+
+LARGER = {
+    "part_kind": "max:{dice}",
+    "part_dice": "d8+d6",
+    "event_label": ["Big win", "Lose"],
+    "event_outcomes": ["5 or more", "the rest"],
+    "event_payout": ["1", "-1"],
+}
+
+
+class Fields(HTMLParser):
+    """What a browser would send from a lab's form."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.sent = {}
+        self.feed(re.sub(r"(?s)<template>.*?</template>", "", page))
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "option" and "selected" in given:
+            self.sent[self.name][-1] = given["value"]
+        elif tag in ("input", "select", "textarea") and "name" in given and given.get("type") != "file":
+            self.name = given["name"]
+            self.sent.setdefault(self.name, []).append(given.get("value", "").replace("\n", "\r\n"))
+
+    def handle_data(self, data):
+        if self.lasttag == "textarea" and data.strip():
+            self.sent[self.name][-1] = data
+
+
+def form_for(site, lab, **changes):
+    return Fields(site.teacher.get(f"/teacher/classes/new?lab={lab}").text).sent | changes
+
+
+def text_of(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def chances(site, form):
+    return text_of(site.teacher.do("/teacher/labs/chances", **form)["html"])
+
+
+def test_the_gallery_leads_with_craps(sqlite_site):
+    shown = text_of(sqlite_site.teacher.get("/teacher/classes/new").text)
+    assert re.search(r"numbers\. Street craps Is a win.*? Ages 12 and up · Two dice", shown)
+
+
+def test_every_lab_goes_from_its_form_to_its_pages(sqlite_site):
+    teacher, book = sqlite_site.teacher, sqlite_site.book
+    for name, lab in builtin_labs().items():
+        page = teacher.do("/teacher/classes", **form_for(sqlite_site, name, name=name))["go"]
+        made = book.roll_parts(classroom=name, student="Ann", seed=1)
+        info = book.show_class(name)
+        assert (info.lab, info.n, info.students[0].status) == (name, lab.trials, "done")
+        for path in (page, f"{page}/students/{info.students[0].id}", f"/teacher/sessions/{made[-1].id}"):
+            assert lab.dice.trials in teacher.get(path).text.lower(), path
+        assert Fields(teacher.get(f"{page}/lab?lab=present").text).sent["base"] == [name]
+
+
+@pytest.mark.parametrize("notation", ["4d6kh3+1", "until:3d6eq6=1", "decay:50coins", "1coin", "d6-d6", "max:d8+d6"])
+def test_any_trial_comes_back_from_its_blanks(notation):
+    dice = Dice.parse(notation)
+    assert Dice.parse(trial_kinds.notation(trial_kinds.taken_apart(dice))) == dice
+
+
+def test_the_chances_are_exact(sqlite_site):
+    shown = chances(sqlite_site, form_for(sqlite_site, "own", **LARGER))
+    assert "Big win 2/3 66.67% Lose 1/3 33.33% On average, a player gains 1/3" in shown  # 16 of 48 are both under 5
+    assert "half-life is 3.80 throws" in chances(sqlite_site, form_for(sqlite_site, "decay"))
+    assert "Win 671/1296 51.77%" in chances(sqlite_site, form_for(sqlite_site, "de-mere"))
+
+
+def test_changed_numbers_drop_the_words_that_name_the_old_ones(sqlite_site):
+    race = chances(sqlite_site, form_for(sqlite_site, "horse-race", part_track="5"))
+    assert "The horse race" in race
+    assert "to 10" not in race
+    spinner = chances(sqlite_site, form_for(sqlite_site, "spinner", part_sectors="Pink = 1, gold=3"))
+    assert "as their sizes say?" in spinner
+    assert "Pink 1/4 25.00% Gold 3/4" in spinner
+    assert "red" not in spinner
+
+
+def test_a_lab_is_downloaded_opened_again_and_stays_text(sqlite_site):
+    teacher, words = sqlite_site.teacher, '<b>"{{ 7 }}" \\ 🎲\' ] trial = "d4"'
+    form = form_for(sqlite_site, "own", lab_name=words, lab_instructions="Roll.\r\n\r\nCount.", **LARGER)
+    saved = teacher.do("/teacher/labs/file", **form)["file"]
+    table = tomllib.loads(text := base64.b64decode(saved["base64"]).decode())
+    assert (table["name"], table["instructions"]) == (words, ["Roll.", "Count."])
+    opened = teacher.do("/teacher/labs/open", lab_file=(saved["name"], f"# mine\n{text}"))["html"]
+    again = Fields(opened).sent
+    assert teacher.download("/teacher/labs/file", **again)[1].decode() == f"# mine\n{text}"
+    page = teacher.get(teacher.do("/teacher/classes", name="8C", **again)["go"]).text
+    assert html.escape(words[:3]) in page
+    assert "<b>&#34;" not in opened + page
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"part_dice": ""}, "Fill in “Dice”, such as 2d6."),
+        ({"part_dice": "two dice"}, "Two six-sided dice are 2d6"),
+        (
+            {"event_outcomes": ["5 or more", "1, 2 or 3"]},
+            'Events: No event has 4. Put every outcome in an event; "rest"',
+        ),
+        ({"event_outcomes": ["9", "rest"]}, "Big win: 9 is not a possible"),
+        ({"event_label": ["Win", "win!"]}, 'Two events are called "win!"'),
+        ({"event_payout": ["1", ""]}, "Lose: The payout is missing"),
+    ],
+)
+def test_a_mistake_is_named_as_the_form_names_it(sqlite_site, changes, said):
+    refusal = sqlite_site.teacher.post(
+        "/teacher/classes", **form_for(sqlite_site, "own", name="8C", **LARGER | changes)
+    )
+    assert said in refusal.json["error"]
+    assert len(sqlite_site.book.list_classes()) == 1
