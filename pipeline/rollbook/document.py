@@ -8,7 +8,7 @@ A formula is written as in Excel, without the `=`, and refers to cells by name i
     {tally.count@4:10}  its cells from one row to another
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -113,6 +113,8 @@ class DataColumn:
     formula: str | None = None  # over this row's other columns; left out of rows where one of those is missing
     missing: int | None = None  # a value that stands for an empty cell
     limits: tuple[int, int] | None = None  # Excel refuses a typed value outside these
+    names: Mapping[int, str] | None = None  # what is shown for each value, and all that Excel lets you type
+    divisor: int = 1  # each value, and each limit, is shown divided by this
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +198,8 @@ class Chart:
     y_range: tuple[float, float] | None = None  # the axis covers at least this
     y_percent: bool = False
     x_log: bool = False
+    x_range: tuple[float, float] | None = None  # the ends of a numeric axis that several charts share
+    low: bool = False  # half as tall, to stand in a column of charts
     follows_data: bool = True
     beside: bool = False  # stands to the left of the next table or chart, where there is room
 

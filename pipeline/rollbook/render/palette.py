@@ -34,7 +34,7 @@ MARKERS = [
     Look(ACCENT, "#9dc0e3", 1, marker="square"),
 ]
 LINES = [Look(ACCENT, width=1.8), Look("#e08a4c", width=2.4), Look(INK, width=0.8)]
-DASHED_LINES = [Look(INK, width=1.1, dashed=True), Look("#e08a4c", width=2, dashed=True)]
+DASHED_LINES = [Look(INK, width=1.1, dashed=True), Look("#e08a4c", width=2, dashed=True), Look(ACCENT, dashed=True)]
 BANDS = [Look("#b4bac1", "#e4e7ea", 0.5), Look("#8a8f96", "#c4c9cf", 0.5)]
 # What bars are set against has a colour of its own and is wider than they are, so that it cannot pass for error bars.
 LEVELS = [Look(RUST, width=2), Look(INK, width=1.2, dashed=True)]

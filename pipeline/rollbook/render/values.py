@@ -10,6 +10,7 @@ from rollbook.document import (
     Block,
     Cell,
     Chart,
+    DataColumn,
     DataTable,
     Document,
     Heading,
@@ -100,14 +101,20 @@ def title_of(figure: Table | DataTable | Chart) -> str:
 def data_rows(data: DataTable) -> tuple[list[str], list[tuple[str, ...]]]:
     """Headings and rows as text. Where there are too many columns for a page, the inner ones become one."""
     headings = [column.heading for column in data.columns]
-    columns = [
-        ["" if value == column.missing else str(value).replace("-", MINUS) for value in column.values.tolist()]
-        for column in data.columns
-    ]
+    columns = list(map(_data_texts, data.columns))
     if len(columns) > MOST_DATA_COLUMNS:
         headings[1:-1] = [f"{headings[1]} to {headings[-2]}"]
         columns[1:-1] = [[" ".join(cells) for cells in zip(*columns[1:-1], strict=True)]]
     return headings, list(zip(*columns, strict=True))
+
+
+def _data_texts(column: DataColumn) -> list[str]:
+    values = column.values.tolist()
+    if column.names:
+        return [column.names[value] for value in values]
+    if column.divisor > 1:
+        return [f"{round(value / column.divisor, 2):g}".replace("-", MINUS) for value in values]
+    return ["" if value == column.missing else str(value).replace("-", MINUS) for value in values]
 
 
 def on_page(document: Document) -> list[Block]:

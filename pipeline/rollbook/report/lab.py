@@ -2,36 +2,39 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from typing import Any
 
-from rollbook.analysis.session import SessionAnalysis
+from rollbook.analysis.decay import DecayAnalysis
+from rollbook.analysis.session import AnyAnalysis, SessionAnalysis
 from rollbook.document import Block, Document
-from rollbook.errors import UsageError
-from rollbook.labs.hypotheses import parse_claim
-from rollbook.report.facts import game_figures, session_facts
+from rollbook.report.decay import decay_report
+from rollbook.report.dice_words import dice_name
+from rollbook.report.facts import game_figures, is_untested, question_of, session_facts
 from rollbook.report.figures import counts, data, faces, luck, statistics
 from rollbook.report.figures.sample_space import grid, sample_space
 from rollbook.report.figures.side_by_side import side_by_side
 from rollbook.report.games.catalog import write_up_of
 from rollbook.report.options import Level, ReportOptions
-from rollbook.report.prose import Figure, Figures, Prose
+from rollbook.report.prose import FIGURES_1_TO_3, Figure, Figures, Prose
 from rollbook.report.terms import Terms
-from rollbook.report.wording import written_date
-from rollbook.rolls import Rolls, RollSession
+from rollbook.report.title import titled
+from rollbook.report.wording import capital
+from rollbook.rolls import Rolls
 
-FIGURES_1_TO_3 = ("sample_space", "observed", "side_by_side")
 
-
-def lab_report(analysis: SessionAnalysis, options: ReportOptions) -> Document:
+def lab_report(analysis: AnyAnalysis, options: ReportOptions) -> Document:
+    if isinstance(analysis, DecayAnalysis):
+        return decay_report(analysis, options)
     class_rolls = _comparable(options.class_rolls, analysis)
     figures = figures_of(analysis, options.level)
     if class_rolls:
         figures["class"] = partial(counts.beside_class_chart, analysis, class_rolls)
     facts = session_facts(analysis) | {
         "own": options.own_words,
-        "words_untested": _is_untested(options.own_words.hypothesis, analysis),
+        "words_untested": is_untested(
+            options.own_words.hypothesis, analysis, tests_claims=not analysis.is_about_winnings
+        ),
         "prompts": options.prompts,
         "class_rolls": class_rolls,
         "class_share": counts.class_share,
@@ -41,7 +44,7 @@ def lab_report(analysis: SessionAnalysis, options: ReportOptions) -> Document:
         "most_pair_columns": faces.MOST_PAIR_COLUMNS,
     }
     blocks = report_blocks("lab/report.txt", analysis, options, figures, facts)
-    return Document(_title(analysis), blocks, _byline(analysis.session), author=analysis.session.student or "")
+    return titled(_title(analysis), blocks, analysis.session, analysis.lab)
 
 
 def report_blocks(
@@ -54,7 +57,7 @@ def report_blocks(
         blocks.append(counts.observed_chart(analysis)[1])  # a workbook always counts its rolls
     if not prose.has_mentioned("data"):
         # A teacher's template may leave out the appendix, but the formulas still need it.
-        blocks.append(replace(data.raw_data(analysis.rolls), spreadsheet_only=True))
+        blocks.append(replace(data.raw_data(analysis.session.rolls), spreadsheet_only=True))
     return blocks
 
 
@@ -81,40 +84,28 @@ def figures_of(analysis: SessionAnalysis, level: Level) -> dict[str, Callable[..
     of_the_analysis |= write_up_of(analysis.game).replay_figures
     return {
         "sample_space": partial(sample_space, analysis.dice),
-        "grid": partial(grid, analysis.dice, analysis.game),
-        "data": partial(data.raw_data, analysis.rolls),
+        "grid": partial(grid, analysis.dice, analysis.lab),
+        "data": partial(data.raw_data, analysis.session.rolls),
         **{name: partial(figure, analysis) for name, figure in of_the_analysis.items()},
         **game_figures(analysis.theory),
     }
 
 
-def _is_untested(words: tuple[str, ...], analysis: SessionAnalysis) -> bool:
-    """Whether the student's own hypothesis says anything but what was tested, word for word."""
-    tested = [] if analysis.is_about_winnings else [claim for claim, _ in analysis.claims]
-    try:
-        return any(parse_claim(each, analysis.dice, analysis.game) not in tested for each in words)
-    except UsageError:
-        return True
-
-
 def _comparable(class_rolls: Rolls | None, analysis: SessionAnalysis) -> Rolls | None:
-    """A student who rolled other dice has nothing to set beside the class's."""
-    return class_rolls if class_rolls and class_rolls.n and class_rolls.dice == analysis.dice else None
+    """In the student's bins. A student who rolled other dice has nothing to set beside the class's."""
+    if class_rolls and class_rolls.n and class_rolls.dice == analysis.session.dice:
+        return class_rolls.binned(analysis.n)
+    return None
 
 
 def _title(analysis: SessionAnalysis) -> str:
-    if analysis.game:
-        return f"{analysis.game.title}: a probability lab report"
+    lab, dice = analysis.lab, analysis.session.dice
+    if question := question_of(lab):
+        return question
+    if lab:
+        return f"{lab.title}{f' ({dice.title})' if lab.parts else ''}: a probability lab report"
     first = analysis.hypotheses[0]
     if first.row:
-        return f"Rolling {analysis.dice}: a probability lab report"
-    return f"{Terms(analysis.dice, None).question(first)} A lab report on {analysis.dice}"
-
-
-def _byline(session: RollSession) -> list[str]:
-    if session.recorded_at is None:
-        when = f"Written {written_date(date.today())}"
-    else:
-        verb = {"spreadsheet": "imported", "virtual": "made"}.get(session.origin, "recorded")
-        when = f"Rolls {verb} {written_date(session.recorded_at.astimezone())}"
-    return [line for line in (session.student or f"Session “{session.name}”", session.classroom, when) if line]
+        subject = f"Rolling {dice}" if dice.title == str(dice) and dice.trial == "roll" else capital(dice_name(dice))
+        return f"{subject}: a probability lab report"
+    return f"{Terms(dice, None).question(first)} A lab report on {dice_name(dice)}"

@@ -13,6 +13,14 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 @dataclass(frozen=True)
+class Pool:
+    """Whose trials a class's report is about."""
+
+    classroom: str | None
+    students: int
+
+
+@dataclass(frozen=True)
 class ReportOptions:
     level: Level = "standard"
     own_words: OwnWords = field(default_factory=OwnWords)

@@ -33,6 +33,7 @@ from rollbook.report.options import Level
 Figure = Block | tuple[Chart, Table]
 Figures = Mapping[str, Callable[..., Figure]]
 
+FIGURES_1_TO_3 = ("sample_space", "observed", "side_by_side")
 WRITING_LINES = 8
 # Rollbook no longer uses these, but a teacher's copy of an earlier template may still include them.
 RETIRED = {"games/any/no_replay.txt": "A replay needs the order of the rolls.\n"}
@@ -89,8 +90,8 @@ class Prose:
     def has_shown(self, name: str) -> bool:
         return (name,) in self._placed
 
-    def has_mentioned(self, name: str) -> bool:
-        return (name,) in self._built
+    def has_mentioned(self, name: str, *details: Hashable) -> bool:
+        return (name, *details) in self._built
 
     def only_mentioned(self) -> list[Block]:
         """Figures that a teacher's template refers to, and no section shows."""

@@ -1,5 +1,6 @@
 """What a report calls the outcomes of its dice and lab, and how it states a hypothesis."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,10 +13,11 @@ from rollbook.dice import Dice
 from rollbook.dice.decay import Decay
 from rollbook.dice.die import Die
 from rollbook.errors import UsageError
-from rollbook.labs.events import DOUBLES, EVENTS, event_ways, has_parity
+from rollbook.labs.events import DOUBLES, EVENTS, HALF_LIFE, event_ways, has_parity
 from rollbook.labs.hypotheses import Claim, parse_claim
 from rollbook.labs.lab import Group, Lab
 from rollbook.render.values import shown
+from rollbook.report.dice_words import fair_ones, first_die
 from rollbook.report.figures.cells import total_cell
 from rollbook.report.games.catalog import write_up_of
 from rollbook.report.wording import a_or_an, came_up, came_up_against, capital, spelt
@@ -23,6 +25,7 @@ from rollbook.report.wording import a_or_an, came_up, came_up_against, capital, 
 MOST_OFFERED = 12  # outcomes, in a list of predictions
 WAITS_OFFERED = 8
 MOST_TOTALS_TO_TEST = 20
+_VERBS = {"die": ("rolled", "rolling"), "coin": ("tossed", "tossing"), "spinner": ("spun", "spinning")}
 _OF_FACES = {DOUBLES: "a double", "unlike": "a pair of different faces"}
 
 
@@ -46,8 +49,7 @@ class Terms:
 
     @property
     def die(self) -> Die:
-        """The first of the things that are thrown."""
-        return self.dice.die if isinstance(self.dice, Decay) else (self.dice.step or self.dice).thrown[0]
+        return first_die(self.dice)
 
     @property
     def is_one(self) -> bool:
@@ -73,8 +75,21 @@ class Terms:
 
     @property
     def fair_ones(self) -> str:
-        """For a sentence about dice in general: `fair dice`, `fair coins`."""
-        return f"fair {self.things}"
+        return fair_ones(self.dice)
+
+    @property
+    def rolled(self) -> str:
+        return _VERBS[self.die.kind][0]
+
+    @property
+    def rolling(self) -> str:
+        return _VERBS[self.die.kind][1]
+
+    def unit(self, basis: str) -> str:
+        """What a bias would favour: a face, if the verdict's `basis` is the faces, and otherwise an outcome."""
+        if basis == "faces" and self.die.kind != "spinner":
+            return "side" if self.die.kind == "coin" else "face"
+        return "horse" if self.dice.shape == "race" else "result" if " " in self.total else self.total
 
     def came_up(self, count: int) -> str:
         return self._verb(came_up(count))
@@ -88,15 +103,30 @@ class Terms:
     def kind(self, row: OutcomeRow) -> str:
         return self._kind(row.name)
 
+    def is_either_or(self, row: OutcomeRow) -> bool:
+        """Whether its only rival is its not happening."""
+        return self._is_either_or(row.name)
+
+    def _is_either_or(self, name: str) -> bool:
+        return self._kind(name) == "result" and bool(self._event(name) or len(self.rivals) == 2)
+
     def name(self, row: OutcomeRow) -> str:
         """`7`, `41 to 50`, `Red`, `horse 7` or `a point`."""
         return self._event(row.name) or self._named(self._label(row))
 
     def outcome(self, row: OutcomeRow) -> str:
         """`a sum of 7`, `the face 6`, `5 heads` or `a point`."""
-        if len(row.values) > 1 and not self._event(row.name) and self.dice.shape != "race":
+        is_range = len(row.values) > 1 and self.dice.open_total not in row.values and not self.dice.names
+        if is_range and not self._event(row.name) and self.dice.shape != "race":
             return f"{a_or_an(self.total)} from {self._label(row)}"
         return self._event(row.name) or self._outcome(self._label(row))
+
+    def named(self, key: str) -> str:
+        """Like `name`, for an outcome or an event as a hypothesis names it."""
+        return self._event(key) or self._named(self._key_label(key))
+
+    def all_named(self, keys: Iterable[str]) -> list[str]:
+        return list(map(self.named, keys))
 
     def total_name(self, total: int) -> str:
         return self._named(shown(total_cell([total], self.dice)))
@@ -134,6 +164,13 @@ class Terms:
             return self.the_dice if self.is_one else f"each {self.die.kind}", (
                 f"equally likely to land on {'either' if self.die.kind == 'coin' else 'any'} of its sides"
             )
+        if self.dice.shape == "decay" and claim.value is not None:
+            if claim.outcome == HALF_LIFE:
+                return (
+                    "the half-life",
+                    f"{float(claim.value):g} {self.dice.trial if claim.value == 1 else self.dice.trials}",
+                )
+            return f"one {self.die.kind}'s chance of being removed at a throw", f"equal to {shown(claim.value)}"
         outcome = self._keyed(claim.outcome)
         if claim.value == Fraction(1, 2) and len(both := self.rivals) == 2 and claim.outcome in both:
             return outcome, f"as likely as {self._keyed(both[claim.outcome == both[0]])}"
@@ -141,10 +178,9 @@ class Terms:
             return f"the chance of {outcome}", f"equal to {shown(claim.value)}"
         if claim.rival is not None:
             return outcome, f"more likely than {self._keyed(claim.rival)}"
-        if self._kind(claim.outcome) == "result" and (self._event(claim.outcome) or len(self.rivals) == 2):
+        if self._is_either_or(claim.outcome):
             return outcome, "more likely than not"
-        name = self._event(claim.outcome) or self._named(self._key_label(claim.outcome))
-        return name, f"the most likely {self._kind(claim.outcome)}"
+        return self.named(claim.outcome), f"the most likely {self._kind(claim.outcome)}"
 
     @property
     def rivals(self) -> list[str]:
@@ -170,10 +206,11 @@ class Terms:
         return None
 
     def _label(self, row: OutcomeRow) -> str:
-        return shown(total_cell(row.values, self.dice))
+        is_one_wait = self.dice.shape == "wait" and row.label.isdigit()  # it may be the first of the open bin
+        return row.label if is_one_wait else shown(total_cell(row.values, self.dice))
 
     def _key_label(self, key: str) -> str:
-        total = self.dice.total_named(key)
+        total = None if self.dice.shape == "wait" else self.dice.total_named(key)
         return key if total is None else shown(total_cell([total], self.dice))
 
     def _keyed(self, key: str) -> str:
@@ -213,8 +250,8 @@ def hypothesis_choices(dice: Dice, lab: Lab | None) -> list[tuple[str, str]]:
 
     They stand in the outcomes' own order, and quote no chance from theory, so the list gives nothing away.
     """
-    if dice.shape == "decay":
-        return []
+    if isinstance(dice, Decay):
+        return _sentences([f"{HALF_LIFE}={throws}" for throws in _half_lives(dice)], dice, lab)
     rivals = Terms(dice, lab).rivals
     texts = [f"most-likely:{name}" for name in (rivals if lab and lab.groups else map(dice.key, _offered(dice)))]
     if dice.total_is_face and not (lab and lab.groups):
@@ -249,6 +286,12 @@ def _offered(dice: Dice) -> list[int]:
     step = ceil(len(totals) / MOST_OFFERED)
     likeliest = len(totals) - 1 - weights[::-1].index(max(weights))
     return list(totals[likeliest % step :: step])
+
+
+def _half_lives(dice: Decay) -> range:
+    """Whole numbers of throws, up to the mean life and a little past it."""
+    step = ceil(1 / dice.chance / 6)
+    return range(step, step * WAITS_OFFERED + 1, step)
 
 
 def _sentences(texts: list[str], dice: Dice, lab: Lab | None) -> list[tuple[str, str]]:

@@ -74,6 +74,16 @@ def decimal(value: Real, digits: int = 1) -> str:
     return shown(Number(value, 0 if value == int(value) else digits))
 
 
+def short(value: Real) -> str:
+    """To two places at most: `3.5`, `0.33`."""
+    return decimal(value, 1 if value * 10 == round(value * 10) else 2)
+
+
+def decimals(values: Iterable[Real], digits: int = 2) -> str:
+    """`3.50, 3.41 and 3.62`."""
+    return listed(Number(value, digits) for value in values)
+
+
 def significant(value: Real, figures: int = 3) -> str:
     """`0.0261`, or `1.46 × 10⁻¹⁶`."""
     if not value:

@@ -47,6 +47,7 @@ class Frame:
     y_percent: bool
     legend: tuple[Key, ...]
     width: int
+    low: bool = False
 
     @classmethod
     def of(cls, chart: Chart, width: int = WIDE) -> "Frame":
@@ -59,15 +60,16 @@ class Frame:
         return cls(
             printable(chart.x_label),
             printable(chart.y_label),
-            _x_limits(chart, x),
+            chart.x_range or _x_limits(chart, x),
             scales.y_limits(chart),
             tuple(map(str, chart.x)) if scales.has_categories(chart) else (),
-            bool(np.all(x == np.round(x))),
+            bool(np.all(x == np.round(x))) and not chart.x_range,
             scales.is_counts(chart),
             chart.x_log,
             chart.y_percent,
             legend,
             width,
+            chart.low,
         )
 
     @cached_property
@@ -97,7 +99,7 @@ class Frame:
     @property
     def plot_height(self) -> float:
         """Tall enough for the label of its axis."""
-        return max(LOWEST_PLOT, LETTER * 0.9 * len(self.y_label) - 16)
+        return max(LOWEST_PLOT / 2 if self.low else LOWEST_PLOT, LETTER * 0.9 * len(self.y_label) - 16)
 
     @cached_property
     def legend_rows(self) -> list[list[Key]]:

@@ -7,6 +7,8 @@ from rollbook.render.excel.references import REFERENCE, References, TablePlace
 from rollbook.render.excel.sheet import Sheet, column_name
 from rollbook.render.excel.styles import Styles
 
+LONGEST_LIST = 255  # letters, in a cell's list of choices
+
 
 def place_of(data: DataTable) -> TablePlace:
     columns = {column.key: at for at, column in enumerate(data.columns)}
@@ -19,9 +21,9 @@ def write_data(sheet: Sheet, data: DataTable, references: References, styles: St
     sheet.repeat_rows(0)
     sheet.set_extent(place.last + 1, len(data.columns))
     for at, column in enumerate(data.columns):
-        sheet.set_column(at, at, max(10, len(column.heading) + 3))
-        if column.limits:
-            sheet.data_validation(1, at, place.last, at, _validation(*column.limits))
+        sheet.set_column(at, at, max(10, *(len(text) + 3 for text in (column.heading, *_names(column)))))
+        if rule := _validation(column):
+            sheet.data_validation(1, at, place.last, at, rule)
     heading = styles.get("column right")
     sheet.add_row(0, [sheet.cell(0, at, column.heading, heading) for at, column in enumerate(data.columns)])
     rows = [str(row + 2) for row in range(len(data.columns[0].values))]
@@ -41,12 +43,36 @@ def _cells(
             for at in (source.values == source.missing).nonzero()[0]:
                 formulas[at] = ""
     letter = column_name(place.columns[column.key])
+    values = (column.values / column.divisor if column.divisor > 1 else column.values).tolist()
+    if column.names:
+        texts = {value: escape(name) for value, name in column.names.items()}
+        return [
+            f'<c r="{letter}{row}" t="str">{formula}<v>{texts[value]}</v></c>'
+            if formula
+            else f'<c r="{letter}{row}" t="inlineStr"><is><t>{texts[value]}</t></is></c>'
+            for row, formula, value in zip(rows, formulas, values, strict=True)
+        ]
     return [
         "" if value == column.missing else f'<c r="{letter}{row}">{formula}<v>{value}</v></c>'
-        for row, formula, value in zip(rows, formulas, column.values.tolist(), strict=True)
+        for row, formula, value in zip(rows, formulas, values, strict=True)
     ]
 
 
-def _validation(low: int, high: int) -> dict[str, object]:
-    message = f"Type a whole number from {low} to {high}."
-    return {"validate": "integer", "criteria": "between", "minimum": low, "maximum": high, "error_message": message}
+def _names(column: DataColumn) -> list[str]:
+    return list((column.names or {}).values())
+
+
+def _validation(column: DataColumn) -> dict[str, object] | None:
+    if names := _names(column):
+        return {"validate": "list", "source": names} if len(",".join(names)) <= LONGEST_LIST else None
+    if not column.limits:
+        return None
+    is_whole = column.divisor == 1
+    low, high = (limit if is_whole else limit / column.divisor for limit in column.limits)
+    return {
+        "validate": "integer" if is_whole else "decimal",
+        "criteria": "between",
+        "minimum": low,
+        "maximum": high,
+        "error_message": f"Type a {'whole ' if is_whole else ''}number from {low:.10g} to {high:.10g}.",
+    }

@@ -7,13 +7,15 @@ from rollbook.render.values import value_of
 def opening_note(document: Document) -> str:
     """Empty for a sheet of questions, and where there is no data to change."""
     tables = [block for block in document.blocks if isinstance(block, Table)]
-    sheets = [block.sheet for block in document.blocks if isinstance(block, DataTable)]
+    data = [block for block in document.blocks if isinstance(block, DataTable)]
     if any(isinstance(value_of(cell), Blank) for table in tables for row in table.rows for cell in row.cells):
         return ""
     if any(column.editable for table in tables for column in table.columns):
         change = "Change a number in a yellow cell"
-    elif sheets:
-        change = f'Change a number on the sheet "{sheets[0]}", or insert a row above its last one,'
+    elif data:
+        what = "an entry" if any(column.names for table in data for column in table.columns) else "a number"
+        which = '" or "'.join(table.sheet for table in data)
+        change = f'Change {what} on the sheet "{which}", or insert a row above its last one,'
     else:
         return ""
     return (

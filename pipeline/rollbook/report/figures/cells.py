@@ -7,7 +7,7 @@ from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.dice import Dice
 from rollbook.document import Cell, Column, Number, Ratio, Value
 from rollbook.render.values import shown
-from rollbook.report.wording import capital, is_readable, percent_cell, places_to_tell_apart
+from rollbook.report.wording import capital, is_readable, listed, percent_cell, places_to_tell_apart, spans
 
 
 def total_column(dice: Dice) -> Column:
@@ -20,7 +20,18 @@ def total_cell(totals: Sequence[int], dice: Dice | None = None) -> int | str | N
         low, high = (shown(total_cell([end], dice)) for end in (totals[0], totals[-1]))
         return f"{low} or more" if dice and totals[-1] == dice.open_total else f"{low} to {high}"
     value = dice.value(totals[0]) if dice else totals[0]
-    return Number(value, len(str(value).partition(".")[2])) if isinstance(value, float) else value
+    if dice and isinstance(value, float):  # a spreadsheet keeps the whole of a mean, and shows what the page does
+        exact = Number(totals[0] / dice.divisor, len(str(value).partition(".")[2]))
+        return exact if shown(exact) == shown(Number(value, exact.digits)) else Number(totals[0] / dice.divisor, 3)
+    assert not isinstance(value, float)
+    return value
+
+
+def outcomes_listed(totals: Sequence[int], dice: Dice, joiner: str = "and") -> str:
+    """`1 to 9 and 12`, `3.4 and 3.6` or `Red and Blue`."""
+    if dice.is_whole and dice.open_total not in totals:
+        return spans(totals, joiner)
+    return listed((total_cell([total], dice) for total in totals), joiner)
 
 
 def axis_of(rows: Sequence[OutcomeRow], dice: Dice | None = None) -> list[str]:

@@ -6,9 +6,10 @@ from rollbook.analysis.session import SessionAnalysis
 from rollbook.dice.die import Die
 from rollbook.document import Cell, Chart, Column, Row, Table, Value
 from rollbook.render.values import shown
+from rollbook.report.dice_words import first_die
 from rollbook.report.figures.counts import counts_chart, counts_workings
 from rollbook.report.figures.data import face_columns, lists_faces
-from rollbook.report.wording import counted, expected_count
+from rollbook.report.wording import capital, counted, expected_count
 
 PAIR_CORNER = "Die\u00a01\u00a0↓  Die\u00a02\u00a0→"  # a narrow column may break it only in the middle
 MOST_FACES_CHARTED = 30
@@ -19,8 +20,10 @@ def faces_chart(analysis: SessionAnalysis, index: int) -> Chart | tuple[Chart, T
     """The faces of one kind of die."""
     faces, rolls = analysis.faces[index], analysis.rolls
     caption = f"How often each face of the {faces.die} came up, in {counted(faces.rows[0].n, 'throw')}."
+    die = first_die(analysis.dice)
+    names = [capital(die.name(row.values[0])) if die.names else row.values[0] for row in faces.rows]
     if not lists_faces(rolls):
-        return counts_chart(faces.rows, "Face", caption)
+        return counts_chart(faces.rows, "Face", caption, dice=analysis.dice, names=names)
     columns = [
         column
         for column, sides in zip(face_columns(rolls), analysis.dice.faces, strict=True)
@@ -29,7 +32,7 @@ def faces_chart(analysis: SessionAnalysis, index: int) -> Chart | tuple[Chart, T
     count = "+".join(f"COUNTIF({column},{{total}})" for column in columns)
     key = f"faces{index}"
     size = f"COUNT({','.join(columns)})"
-    workings = counts_workings(faces.rows, Column("Face", "total"), [count] * len(faces.rows), size, key)
+    workings = counts_workings(faces.rows, names, Column("Face", "total"), [count] * len(faces.rows), size, key)
     return counts_chart(faces.rows, "Face", caption, key), replace(workings, caption=f"The faces of the {faces.die}.")
 
 

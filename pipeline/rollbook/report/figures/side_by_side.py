@@ -9,6 +9,7 @@ from typing import Literal
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.document import Cell, Column, Number, Percent, Ratio, Row, Table, Value
+from rollbook.report.dice_words import trials_counted
 from rollbook.report.figures.cells import (
     chance_formula,
     count_places,
@@ -21,7 +22,7 @@ from rollbook.report.figures.cells import (
 from rollbook.report.figures.data import count_formula, group_formula, size_formula
 from rollbook.report.figures.sample_space import has_short_fractions, is_in_ranges
 from rollbook.report.options import Level
-from rollbook.report.wording import counted, expected_count
+from rollbook.report.wording import expected_count
 from rollbook.rolls import Rolls
 
 
@@ -29,19 +30,20 @@ from rollbook.rolls import Rolls
 class Line:
     """One line of Figure 3, before it has cells."""
 
-    heading: int | str
+    heading: Value
     row: OutcomeRow
     kind: Literal["ordinary", "subtotal"]
 
 
 def lines_of(analysis: SessionAnalysis) -> Iterator[Line]:
     """The totals in order or, with a game, group by group with each group's subtotal."""
-    if not analysis.groups or is_in_ranges(analysis.dice):
-        yield from (Line(total_cell(row.values), row, "ordinary") for row in analysis.bins)
+    dice = analysis.dice
+    if not analysis.groups or is_in_ranges(dice):
+        yield from (Line(total_cell(row.values, dice), row, "ordinary") for row in analysis.bins)
         yield from (Line(group.label, group, "subtotal") for group in analysis.groups)
         return
     for group in analysis.groups:
-        yield from (Line(total, analysis.row(total), "ordinary") for total in group.values)
+        yield from (Line(total_cell([total], dice), analysis.row(total), "ordinary") for total in group.values)
         yield Line(group.label, group, "subtotal")
 
 
@@ -49,12 +51,13 @@ def side_by_side(analysis: SessionAnalysis, level: Level = "standard", *, beside
     """Figure 3. It is set `beside` the next figure only if it has few columns."""
     dice, n, rolls = analysis.dice, analysis.n, analysis.rolls
     digits = count_places(analysis.bins)
+    gap = "Gap" if dice.word == "difference" else "Difference"
     everything = dice.distribution.denominator
     lines, size = list(lines_of(analysis)), size_formula(rolls)
-    note = "Expected count = probability × number of rolls. Difference = observed count − expected count."
+    note = f"Expected count = probability × number of {dice.trials}. {gap} = observed count − expected count."
     if len({line.row.ways for line in lines}) == 1:
         left_out = {"theory", "observed", "chance", "expected"}
-        note = f"Difference = observed count − the expected count of {expected_count(lines[0].row.expected)}."
+        note = f"{gap} = observed count − the expected count of {expected_count(lines[0].row.expected)}."
     elif not has_short_fractions(dice):
         left_out = {"theory", "observed"}
     elif level == "basic" and not is_in_ranges(dice):
@@ -77,13 +80,13 @@ def side_by_side(analysis: SessionAnalysis, level: Level = "standard", *, beside
         Column("Observed %", "share"),
         Column("Expected" if "count" in left_out else "Expected count", "expected"),
         Column("Observed count", "count"),
-        Column("Difference", "difference"),
+        Column(gap, "difference"),
     ]
     kept = [column.key not in left_out for column in columns]
     return Table(
         list(compress(columns, kept)),
         [replace(row, cells=list(compress(row.cells, kept))) for row in rows],
-        f"Theory beside the {counted(n, 'roll')}.",
+        f"Theory beside the {trials_counted(n, dice)}.",
         key="figure3",
         note=note,
         beside=beside and bool(left_out),

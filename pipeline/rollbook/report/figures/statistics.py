@@ -1,12 +1,11 @@
 """The advanced level's tables: tests, intervals and power."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from rollbook.analysis.fairness import Check
-from rollbook.analysis.fit import cell_cuts
-from rollbook.analysis.outcomes import OutcomeRow, group_rows, span
+from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.session import SessionAnalysis
+from rollbook.dice import Dice
 from rollbook.document import Cell, Column, Number, Row, Table, Value
 from rollbook.report.figures.cells import (
     chance_formula,
@@ -16,8 +15,8 @@ from rollbook.report.figures.cells import (
     total_cell,
     total_column,
 )
-from rollbook.report.figures.data import count_formula, size_formula
-from rollbook.report.wording import p_value, percent_cell, percent_range, roughly
+from rollbook.report.figures.data import count_formula, group_formula, size_formula
+from rollbook.report.wording import capital, p_value, percent_cell, percent_range, roughly
 
 MOST_TERMS = 25
 INTERVALS_NOTE = (
@@ -26,23 +25,15 @@ INTERVALS_NOTE = (
 )
 
 
-def cells_tested(analysis: SessionAnalysis) -> tuple[OutcomeRow, ...]:
-    """The counts that χ² adds up: each total, with thin tails joined."""
-    if not analysis.fit.tails:
-        return analysis.totals
-    distribution = analysis.dice.distribution
-    runs = [span(distribution.totals[start:stop]) for start, stop in pairwise(cell_cuts(distribution, analysis.n))]
-    return group_rows(distribution, analysis.rolls.counts, runs)
-
-
 def chi_square_table(analysis: SessionAnalysis) -> Table:
-    cells, rolls = cells_tested(analysis), analysis.rolls
+    cells, rolls = analysis.cells, analysis.rolls
+    outsiders = analysis.fit.outsiders
     largest = sorted(cells, key=lambda row: -abs(row.residual))[:MOST_TERMS]
     rows = [
         Row(
             [
-                total_cell(row.values),
-                Cell(row.count, count_formula(rolls, row.values)),
+                row.label if row.values == outsiders else total_cell(row.values, analysis.dice),
+                Cell(row.count, (group_formula if row.values == outsiders else count_formula)(rolls, row.values)),
                 Cell(expected_cell(row, 2), f"{size_formula(rolls)}*{chance_formula(row)}"),
                 Cell(difference_cell(row, 2), "{count}-{expected}"),
                 Cell(Number(row.residual**2, 3), "({count}-{expected})^2/{expected}"),
@@ -62,19 +53,18 @@ def chi_square_table(analysis: SessionAnalysis) -> Table:
     return Table(columns, rows, caption, key="terms", follows_data=bool(others))
 
 
-def _check_name(check: Check, word: str) -> str:
-    name = {"totals": f"{word.title()}s", "mean": f"Mean {word}"}.get(check.kind, check.label)
+def _check_name(check: Check, dice: Dice) -> str:
+    name = {"totals": capital(dice.words), "mean": f"Mean {dice.word}"}.get(check.kind, check.label)
     return f"{name}, with the most frequent face" if check.with_top_face else name
 
 
 def checks_table(analysis: SessionAnalysis) -> Table:
-    word = analysis.dice.word
     return Table(
         [Column(heading) for heading in ("Test", "Statistic", "Value", "p", "Adjusted p")],
         [
             Row(
                 [
-                    _check_name(check, word),
+                    _check_name(check, analysis.dice),
                     "mean" if check.kind == "mean" else "χ²",
                     Number(check.statistic, 2),
                     p_value(check.p_value, check.p_is_bound),
@@ -91,22 +81,32 @@ def checks_table(analysis: SessionAnalysis) -> Table:
 
 def totals_intervals(analysis: SessionAnalysis) -> Table:
     heading = total_column(analysis.dice)
-    names = [total_cell(row.values) for row in analysis.bins]
+    names = [total_cell(row.values, analysis.dice) for row in analysis.bins]
     return _intervals(
-        heading, names, analysis.bins, f"Each {heading.heading.lower()}'s true chance, as the rolls estimate it."
+        heading,
+        names,
+        analysis.bins,
+        f"Each {analysis.dice.word}'s true chance, as the {analysis.dice.trials} estimate it.",
     )
 
 
 def groups_intervals(analysis: SessionAnalysis) -> Table:
     names = [row.label for row in analysis.groups]
     return _intervals(
-        Column("Outcome"), names, analysis.groups, "Each outcome's true chance, as the rolls estimate it."
+        Column("Outcome"),
+        names,
+        analysis.groups,
+        f"Each outcome's true chance, as the {analysis.dice.trials} estimate it.",
     )
 
 
 def power_table(analysis: SessionAnalysis) -> Table:
+    trials = analysis.dice.trials
     return Table(
-        [Column(heading) for heading in ("True chance", "Fair chance", "Rolls needed", "Power of these rolls")],
+        [
+            Column(heading)
+            for heading in ("True chance", "Fair chance", f"{capital(trials)} needed", f"Power of these {trials}")
+        ],
         [
             Row(
                 [
@@ -118,8 +118,8 @@ def power_table(analysis: SessionAnalysis) -> Table:
             )
             for detection in analysis.fairness.detections
         ],
-        "How many rolls it takes to catch one outcome that comes up too often.",
-        note="Power is the chance of catching the bias. The rolls needed give a power of 80%.",
+        f"How many {trials} it takes to catch one outcome that comes up too often.",
+        note=f"Power is the chance of catching the bias. The {trials} needed give a power of 80%.",
         follows_data=True,
     )
 

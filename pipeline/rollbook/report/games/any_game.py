@@ -1,15 +1,24 @@
 """Figures that need no more than a game's groups and payouts."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.theory import Theory
-from rollbook.document import Column, Number, Ratio, Row, Table, Value
+from rollbook.document import Cell, Column, Number, Ratio, Row, Table
 from rollbook.render.values import shown
-from rollbook.report.figures.cells import count_places, difference_cell, expected_cell, fraction_cell
+from rollbook.report.figures.cells import (
+    chance_formula,
+    count_places,
+    difference_cell,
+    expected_cell,
+    fraction_cell,
+    outcomes_listed,
+)
+from rollbook.report.figures.data import group_formula, size_formula
 from rollbook.report.games.write_up import WriteUp
-from rollbook.report.wording import capital, percent_cell, spans
+from rollbook.report.wording import capital, percent_cell
 
 
 def payouts_table(theory: Theory) -> Table:
@@ -17,7 +26,7 @@ def payouts_table(theory: Theory) -> Table:
         Row(
             [
                 event.label,
-                spans(event.totals, "or"),
+                outcomes_listed(event.totals, theory.dice, "or"),
                 "play on" if event.payout is None else ("+" if event.payout > 0 else "") + shown(event.payout),
                 fraction_cell(Ratio(event.ways, event.denominator)),
                 percent_cell(event.probability),
@@ -25,7 +34,7 @@ def payouts_table(theory: Theory) -> Table:
         )
         for event in theory.groups
     ]
-    headings = ("Outcome", f"{capital(theory.dice.word)}s", "Payout", "Probability", "Per cent")
+    headings = ("Outcome", capital(theory.dice.words), "Payout", "Probability", "Per cent")
     return Table([Column(heading) for heading in headings], rows, "The game's outcomes, and what each one pays.")
 
 
@@ -57,23 +66,28 @@ def winnings_table(analysis: SessionAnalysis) -> Table:
     winnings = analysis.winnings
     assert winnings is not None
 
-    def amount(value: float) -> Value:
-        return Number(value, 2, signed=True)
+    rolls, size = analysis.rolls, size_formula(analysis.rolls)
+
+    def amount(value: float | Fraction, formula: str) -> Cell:
+        return Cell(Number(float(value), 2, signed=True), formula)
 
     rows = [
-        Row([row.label, row.count, payout, amount(float(row.count * payout)), amount(float(row.expected * payout))])
+        Row(
+            [
+                row.label,
+                Cell(row.count, group_formula(rolls, row.values)),
+                Cell(payout, str(payout)),
+                amount(row.count * payout, "{games}*{payout}"),
+                amount(row.expected * payout, f"{size}*{chance_formula(row)}*{{payout}}"),
+            ]
+        )
         for row, payout in zip(analysis.groups, payouts, strict=True)
     ]
-    rows.append(
-        Row(["All", analysis.n, None, amount(float(winnings.net)), amount(float(winnings.expected))], kind="total")
-    )
-    headings = ("Outcome", "Games", "Payout", "Paid in all", "Expected in all")
-    return Table(
-        [Column(heading) for heading in headings],
-        rows,
-        "What the rolls would have paid.",
-        follows_data=True,
-    )
+    sums = [amount(winnings.net, "SUM({winnings.paid})"), amount(winnings.expected, "SUM({winnings.expected})")]
+    rows.append(Row(["All", Cell(analysis.n, size), None, *sums], kind="total"))
+    columns = [Column("Outcome"), Column("Games", "games"), Column("Payout", "payout")]
+    columns += [Column("Paid in all", "paid"), Column("Expected in all", "expected")]
+    return Table(columns, rows, f"What the {analysis.dice.trials} would have paid.", key="winnings", follows_data=True)
 
 
 WRITE_UP = WriteUp("any", {"payouts": payouts_table}, {"winnings": winnings_table})

@@ -11,3 +11,7 @@ _OWN_WRITE_UPS: dict[type, WriteUp] = {Craps: craps.WRITE_UP, Chicago: chicago.W
 
 def write_up_of(lab: Lab | None) -> WriteUp:
     return _OWN_WRITE_UPS.get(type(lab), any_game.WRITE_UP)
+
+
+def has_own_write_up(lab: Lab | None) -> bool:
+    return type(lab) in _OWN_WRITE_UPS

@@ -1,0 +1,183 @@
+"""Every lab and notation has a report that reads properly, and says what its lesson teaches."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from rollbook.analysis.session import analyze_session
+from rollbook.document import Chart, DataTable, Document, Heading, Table
+from rollbook.errors import RollbookError
+from rollbook.render.formats import FORMATS, render
+from rollbook.render.values import data_rows, on_page
+from rollbook.report.decay import decay_report, decay_summary
+from rollbook.report.options import LEVELS, Pool, ReportOptions
+from rollbook.report.own_words import OwnWords
+from rollbook.report.parts import parts_report, parts_summary
+from rollbook.report.terms import hypothesis_choices
+from rollbook.rolls import Rolls, RollSession
+from tests.report.cases import cells_of, figure, listed, prose_of, section, tally
+from tests.report.labs import LABS, NOTATION, analyses_of, theory_for, written_up
+
+
+def check(document, level="standard"):
+    text, blocks = prose_of(document), on_page(document)
+    faults = r"\bnan\b|\binf\b|None(?! of)|Fraction|[{}<]\w|\b1 (rolls|times|games|races|waits|throws|dice)\b|\d{12}"
+    assert not re.findall(rf"{faults}|[a-z]\.[A-Z]| [,.;)]|\( |  |\*\*|[\x00-\x09]", text), text
+    if level == "basic":
+        assert not re.findall(r"χ²|\bp [=<>]|p-value|interval|confiden|exploratory|\bln\b", text)
+    labels = [block.label for block in blocks if isinstance(block, Table | Chart) and block.label.startswith("Figure")]
+    assert set(re.findall(r"Figure \d+[a-f]?", text)) <= set(labels) and len(set(labels)) == len(labels)
+    numbers = list(dict.fromkeys(re.search(r"\d+", label)[0] for label in labels))
+    assert numbers == [str(number) for number in range(1, len(numbers) + 1)]
+    for block, following in pairwise(blocks):
+        assert not (isinstance(block, Heading) and isinstance(following, Heading) and following.level <= block.level)
+
+
+def check_names(document, dice):
+    """Whatever a table, an axis or the raw data calls an outcome is a name of one, and never how it is stored."""
+    heading = dice.word.capitalize()
+    for block in on_page(document):
+        shown = []
+        if isinstance(block, Table) and block.columns[0].heading == heading:
+            shown = [cells[0] for cells, row in zip(cells_of(block), block.rows, strict=True) if row.kind == "ordinary"]
+        elif isinstance(block, Chart) and block.x_label == heading and isinstance(block.x[0], str):
+            shown = block.x
+        elif isinstance(block, DataTable) and heading in data_rows(block)[0]:
+            shown = [row[data_rows(block)[0].index(heading)] for row in data_rows(block)[1]]
+        for name in set(shown) - {"The others"}:
+            first = re.split(" to | or more", name)[0].replace(",", "")
+            assert dice.total_named(first) is not None, (name, block)
+
+
+@pytest.mark.parametrize("name", [*LABS, *NOTATION])
+def test_every_report_reads_properly(name):
+    analyses = analyses_of(name)
+    for level in LEVELS:
+        for document in (written_up(analyses, level), theory_for(name, level)):
+            check(document, level if "the theory" not in document.title else "standard")
+            if len(analyses) == 1 and analyses[0].dice.shape != "decay":
+                check_names(document, analyses[0].session.dice)
+    check(theory_for(name, charts=False))
+    check(written_up(analyses_of(name, n=1), "advanced"))
+
+
+@pytest.mark.parametrize("name", [name for name in LABS if name not in ("craps", "chicago", "fair-die")])
+def test_the_question_is_asked_and_answered_whatever_was_predicted(name):
+    lab = LABS[name]
+    for claim, _ in hypothesis_choices(lab.dice, lab)[::3]:
+        document = written_up(analyses_of(name, claims=[claim]), "basic")
+        check(document, "basic")
+        assert all(step in section(document, "Materials") for step in lab.instructions)
+        if lab.question:
+            assert document.title == lab.question
+            assert lab.question in section(document, "Abstract") and lab.question in section(document, "Conclusion")
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("difference", ["not equal", "(6 + 10 + 8)/36 = 24/36 = 2/3"]),
+        ("product", ["an even product has 27/36 (75%)"]),
+        ("coins", ["10! ÷ (5! × 5!) = 252", "63/256"]),
+        ("spinner", ["1/2 for Red, 1/3 for Blue and 1/6 for Green"]),
+        ("until-six", ["the wait is 6 rolls", "likeliest wait is 1", "median wait is 4", "(5/6)ᵏ⁻¹ × 1/6", "or more"]),
+        ("de-mere", ["“A 6 in 4 rolls” is the better bet", "671/1296", "1 − (35/36)²⁴ ≈ 0.4914", "games of each"]),
+        ("sample-means", ["√(35/12 ÷ 5) ≈ 0.76", "same centre, 3.5"]),
+        ("decay", ["ln 2 ÷ ln(6/5) ≈ 3.80", "6 ln 2 ≈ 4.16"]),
+        ("horse-race", ["41.5% of the races", "16.7% of the moves"]),
+        ("chuck-a-luck", ["= −17/216"]),
+        ("dice-duel", ["A beats B 5/9", "B beats C 5/9", "C beats A 5/9", "in a ring"]),
+        ("larger", ["“Win” has 32/48"]),  # both dice stay under 5 in 4 × 4 of the 48 ways
+    ],
+)
+def test_the_working_is_shown(name, facts):
+    for document in (written_up(analyses_of(name)), theory_for(name)):
+        assert [fact for fact in facts if fact not in prose_of(document)] == []
+
+
+@pytest.mark.parametrize("name", ["spinner", "coins", "coin", "prize-wheel", "until:coin=heads", "decay:20coins"])
+def test_no_dice_are_rolled_where_there_are_none(name):
+    analyses = analyses_of(name)
+    documents = [*(written_up(analyses, level) for level in LEVELS), theory_for(name)]
+    assert not re.findall(r".{30}\b(?:dice|die|roll(?!book)\w*)\b", "\n".join(map(prose_of, documents)), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("spinner", {1: 5, 2: 5, 3: 50}),
+        ("until-six", {1: 2, 40: 20, 300: 1}),
+        ("horse-race", {2: 9, 12: 8}),
+        ("coins", {9: 30, 10: 10}),
+    ],
+)
+def test_a_biased_tally(name, counts):
+    lab = LABS[name]
+    analysis = analyze_session(RollSession("lab", tally(counts, str(lab.dice)), "manual"), lab)
+    for level in LEVELS:
+        check(document := written_up([analysis], level), level)
+        check_names(document, lab.dice)
+        assert f"The {lab.dice.trials} are unusual" in section(document, "Conclusion")
+
+
+def test_races_are_worked_out_from_rolls():
+    session = RollSession("lab", listed([7] * 10 + [6, 8] * 9 + [8] + [5] * 4), "manual")
+    document = written_up([analyze_session(session, LABS["horse-race"])])
+    methods = section(document, "Materials")
+    assert "rolled 33 times" in methods and "make 2 races" in methods and "last 4 rolls" in methods
+    assert data_rows(document.blocks[-1])[1] == [("1", "7"), ("2", "8")]
+
+
+def decay_of(*runs):
+    rolls = Rolls.joined([listed(run, "decay:100d6") for run in runs])
+    return analyze_session(RollSession("lab", rolls, "manual"), LABS["decay"])
+
+
+def test_the_half_life_comes_from_all_the_dice_thrown():
+    document = written_up([decay_of([80, 70, 50])])
+    assert "50 ÷ 250 = 20%" in prose_of(document) and "These throws give 3.11" in section(document, "Conclusion")
+    assert cells_of(figure(document, "Figure 3"))[1] == ["2", "80", "10", "70", "69.4", "+0.6"]
+
+
+@pytest.mark.parametrize("runs", [[[100, 100]], [[0]], [[80, 70, 50], [85]], [[50, 0], [90, 80, 70]]])
+def test_awkward_decays(runs):
+    analysis = decay_of(*runs)
+    for level in LEVELS:
+        check(written_up([analysis], level), level)
+        check(Document("", decay_summary(analysis, level)), level)
+    of_class = decay_report(analysis, ReportOptions(), pool=Pool("8B", 2))
+    assert render(of_class, "xlsx") and not any(isinstance(block, DataTable) for block in of_class.blocks)
+
+
+def test_the_nearest_whole_half_life_is_not_called_wrong():
+    assert "yes, to the nearest throw" in prose_of(written_up(analyses_of("decay", claims=["half-life=4"])))
+    assert "Theory says no" in prose_of(written_up(analyses_of("decay", claims=["half-life=3"])))
+
+
+@pytest.mark.parametrize("name", [name for name, lab in LABS.items() if lab.parts])
+def test_parts_in_any_order_some_missing_or_a_whole_class(name):
+    analyses, options = analyses_of(name), ReportOptions(own_words=OwnWords(hypothesis=("The first.",)), prompts=True)
+    assert prose_of(parts_report(analyses[::-1], options)) == prose_of(parts_report(analyses, options))
+    check(partial := parts_report(analyses[1:], options))
+    assert "Not done:" in section(partial, "Abstract") and "were not tested" in prose_of(partial)
+    check(written_up(analyses[:1]))
+    check(Document("", parts_summary(analyses, "standard")))
+    check(of_class := parts_report(analyses, ReportOptions(), pool=Pool("8B", 30)))
+    assert "Ana" not in of_class.byline and not any(isinstance(block, DataTable) for block in of_class.blocks)
+    assert render(of_class, "xlsx")
+    with pytest.raises(RollbookError, match="one session for each"):
+        parts_report([analyses[0], replace(analyses[0])], options)
+
+
+def test_sample_means_share_an_axis_and_keep_their_own_counts():
+    charts = [block for block in written_up(analyses_of("sample-means")).blocks if getattr(block, "low", False)]
+    assert len({chart.x_range for chart in charts}) == 1
+    assert [sum(chart.series[0].values) for chart in charts] == [30] * 4
+
+
+@pytest.mark.parametrize("name", ["dice-duel", "decay", "sample-means"])
+def test_every_format(name):
+    document = written_up(analyses_of(name))
+    assert all(render(document, format) for format in FORMATS)
