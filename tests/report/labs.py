@@ -15,7 +15,7 @@ from rollbook.rolls import RollSession
 OWN = {
     "larger": 'trial = "max:d8+d6"\nevents.win.outcomes = "5 or more"\nevents.lose.outcomes = "rest"',
     "prize-wheel": 'trial = "spinner:true=1,odd=2,may 1=5"\nevents.prize = {outcomes = ["true"], payout = 5}\n'
-    'events.none = {outcomes = "rest", payout = -1}',
+    'events.miss = {outcomes = "rest", payout = -1}',
     "two-waits": 'trial = ["until:d6=6", "until:coin=heads"]',
     "three-sums": 'question = "Which is the best weapon?"\ntrial = ["2d6", "d12", "3d4"]',
     "mixed": 'trial = ["coin", "2d6", "race:d4to3"]',
@@ -24,7 +24,7 @@ OWN = {
 NOTATION = [
     *("coin", "2coins", "mean:3d6", "mean:8d6", "diff:3d8", "product:3d6", "d8-d6", "spinner:cat=1,dog=1,hen=1"),
     *("until:2d6=12", "until:d100=1", "until:coin=heads", "until:d6=6in4", "race:d4to3", "race:coin to 3"),
-    *("decay:20coins", "decay:200d100", "duel:a=1,2,3/b=2,2,2"),
+    *("decay:20coins", "decay:200d100", "duel:a=1,2,3/b=2,2,3"),
 ]
 LABS = builtin_labs() | {name: parse_lab(f'name = "{name.title()}"\n{text}') for name, text in OWN.items()}
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from rollbook.analysis.study import analyze_sessions
 from rollbook.dice import Dice
 from rollbook.document import Chart, Heading, Table
+from rollbook.labs.catalog import builtin_labs
 from rollbook.render.formats import render
 from rollbook.render.paper import paper_named
 from rollbook.report.classroom.class_report import class_reports
@@ -35,6 +36,7 @@ from tests.report.cases import (
     tally,
     thrown,
 )
+from tests.report.labs import analyses_of, written_up
 
 # How the answer reads, for what theory and the rolls each say.
 ANSWERS = {
@@ -148,6 +150,14 @@ def test_the_length_of_a_craps_report(rolls, level, most_pages, most_words):
     text = " ".join(pages)
     assert len(pages) <= most_pages
     assert len((text if rolls.totals is None else text.split("Appendix")[0]).split()) <= most_words
+
+
+@pytest.mark.parametrize("name", [name for name in builtin_labs() if name not in ("craps", "chicago")])
+@pytest.mark.parametrize(("level", "most_pages", "most_words"), [("basic", 3, 900), ("standard", 5, 1500)])
+def test_every_lab_keeps_to_that_length(name, level, most_pages, most_words):
+    pages = in_pdf(written_up(analyses_of(name), level))
+    assert len(pages) <= most_pages
+    assert len(" ".join(pages).split("Appendix")[0].split()) <= most_words
 
 
 def test_chicago_opens_with_its_winnings():

@@ -142,6 +142,7 @@ def _refuse_misplaced(folder: Path) -> None:
     problems = []
     for path in sorted(folder.glob("*.txt")):
         if homes := [name for name in names if name.endswith("/" + path.name.lower())]:
+            homes.sort(key=lambda name: not name.startswith("lab/"))  # the likeliest first
             what = "Rollbook does not look for this template here."
             problems.append(Problem(what, f"Move it to {wording.listed(homes, 'or')} in that folder.", str(path)))
     if problems:

@@ -28,7 +28,7 @@ from rollbook.document import (
 from rollbook.render.values import shown
 from rollbook.report.dice_words import trials_counted
 from rollbook.report.figures.counts import usual_label
-from rollbook.report.wording import capital, decimal, percent_cell, power
+from rollbook.report.wording import capital, decimal, percent_cell, power, significant
 
 THEORY_ROWS = 8
 MOST_ROWS = 30
@@ -63,7 +63,7 @@ def theory_chart(dice: Decay) -> Chart:
     throws = _thinned(range(max(4, ceil(HALF_LIVES_CHARTED * dice.half_life)) + 1), MOST_POINTS)
     stays, low, high = _curve(dice, throws)
     series: list[Series] = [Band(usual_label(dice), low, high), Line("Theory", [dice.start * each for each in stays])]
-    alt = f"A curve that falls from {dice.start:,}, and halves every {decimal(dice.half_life, 2)} throws."
+    alt = f"A curve that falls from {dice.start:,}, and halves every {significant(dice.half_life)} throws."
     return _chart(dice, throws, series, alt, "The decay curve, with its usual range.", follows_data=False)
 
 
