@@ -15,8 +15,10 @@ from rollbook.classes.owners import Owners, Said, person_in
 from rollbook.classes.reading import ReadFile, labelled, read_file
 from rollbook.classes.roster import Roster
 from rollbook.context import Context
+from rollbook.dice import Dice
 from rollbook.errors import Choice, ChoiceNeededError, RollbookError, StorageError, UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.labs.catalog import lab_from_stored
 from rollbook.notices import to_stored
 from rollbook.results import ImportedFile, ImportedSession, ImportResult, ImportStatus, info_of
 from rollbook.rolls import RollSession
@@ -33,6 +35,7 @@ class ImportOptions:
     dry_run: bool = False
     replace: bool = False
     new: bool = False
+    of_class_lab: bool = False  # the lab is the class's, so the sessions follow if the class changes it
 
 
 def import_files(
@@ -43,6 +46,10 @@ def import_files(
     options = replace(options, rolled_with=names.tidy_note(options.rolled_with))
     classroom = lookup.peek_classroom(context.database, options.classroom)
     reading = replace(reading, usual_dice=reading.usual_dice or (classroom.dice if classroom else None))
+    if reading.lab and reading.dice and not (lab := lab_from_stored(reading.lab)).on(Dice.parse(reading.dice)):
+        raise UsageError(f"{lab.title} is not played with {reading.dice}. Leave out --dice or --lab.")
+    if classroom and not reading.lab:
+        reading, options = replace(reading, lab=classroom.game), replace(options, of_class_lab=True)
     # Files for a class are hand-ins, whether a folder or the shell gathered them.
     has_roster = bool(classroom and classroom.has_roster)
     files = hand_ins(
@@ -75,7 +82,7 @@ def _import_file(context: Context, hand_in: HandIn, reading: ReadOptions, option
         return ImportedFile(hand_in.path, tuple(read), file.warnings)
     context.progress(f"Storing {sum(session.n for session in file.sessions):,} rolls from {hand_in.source}")
     if context.by_student and not reading.dice:
-        _check_dice(file, reading.usual_dice)
+        _check_dice(file, reading.usual_dice, reading.lab)
     while True:
         try:
             with context.database.writing() as connection:
@@ -89,8 +96,15 @@ def _import_file(context: Context, hand_in: HandIn, reading: ReadOptions, option
     return stored
 
 
-def _check_dice(file: ReadFile, wanted: str | None) -> None:
-    if wanted and all(str(session.dice) != wanted for session in file.sessions):
+def _counts_for(dice: str, wanted: str, lab: str | None) -> bool:
+    """Whether rolls of these dice count for a class: they are its own, or those of a part of its lab."""
+    own = lab_from_stored(lab).on(Dice.parse(wanted)) if lab else None
+    part = own and own.on(Dice.parse(dice))
+    return dice == wanted or bool(own and part and part.dice in own.all_dice)
+
+
+def _check_dice(file: ReadFile, wanted: str | None, lab: str | None) -> None:
+    if wanted and not any(_counts_for(str(session.dice), wanted, lab) for session in file.sessions):
         dice = str(file.sessions[0].dice)
         raise ChoiceNeededError(
             f"These are rolls of {dice}, but your class rolls {wanted}, so they would not count. Is it the right file?",
@@ -151,7 +165,8 @@ class _FileImport:
         for likeness in Count(self.connection, [*owned, *others[-reimport.MOST_RECENT :]]).likenesses:
             if likeness.needs_choice and ids & {likeness.kept.id, likeness.other.id}:
                 yield attention.about(likeness).text
-        if wanted and (other := {each.dice for each in stored} - {wanted}):
+        lab = self.classroom.game if self.classroom else None
+        if wanted and (other := {each.dice for each in stored if not _counts_for(each.dice, wanted, lab)}):
             yield f"The class rolls {wanted}, so these rolls of {min(other)} do not count for it."
 
     def _into_recording(self, session: RollSession, student_id: int | None) -> tuple[int, ImportStatus] | None:
@@ -202,7 +217,7 @@ class _FileImport:
             raise self._conflict(session, step.stored[0])
         session_id = sessions.add(
             self.connection,
-            replace(session, rolled_with=self.options.rolled_with or session.rolled_with),
+            replace(session, rolled_with=self.options.rolled_with or session.rolled_with, game=self._lab_of(session)),
             self.classroom_id,
             student_id,
             source_key=self.source_key,
@@ -219,6 +234,10 @@ class _FileImport:
             sessions.change(self.connection, session_id, rolled_with=step.stored[0].rolled_with)
         return session_id, "replaced"
 
+    def _lab_of(self, session: RollSession) -> str | None:
+        follows = self.options.of_class_lab and self.classroom and self.classroom.dice == str(session.dice)
+        return None if follows and self.classroom and session.game == self.classroom.game else session.game
+
     def _update(self, step: reimport.Step, session: RollSession, student_id: int | None) -> tuple[int, ImportStatus]:
         old = step.stored[0]
         labels: dict[str, object] = {
@@ -226,6 +245,8 @@ class _FileImport:
             "rolled_with": self.options.rolled_with or old.rolled_with,
             "identity": session.identity or old.identity,
         }
+        if lab := self._lab_of(session):
+            labels["game"] = lab
         if step.action == "extend":
             rolls.extend(self.connection, old.id, session.rolls, step.start)
             labels |= {"skipped": session.skipped, "warnings": list(map(to_stored, session.warnings))}

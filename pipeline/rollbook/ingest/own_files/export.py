@@ -2,19 +2,22 @@
 
 import csv
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
+from rollbook.dice import Dice
 from rollbook.errors import RollbookError, StorageError, UsageError
 from rollbook.ingest.own_files.read_export import AS_ROLLED, HEADINGS, TALLY, UNKNOWN_ORDER, guard
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS, MOST_ROWS, MOST_SESSIONS
 from rollbook.rolls import NO_FACE, Rolls, RollSession
+from rollbook.words import capital
 
 ROWS_PER_SHEET = 1_048_575  # Excel's limit, less the headings
 _WIDTHS = (9, 24, 22, 10, 22, 10)
 _CHUNK = 50_000
 
-Row = list[str | int]
+Row = list[str | float]
 
 
 def write_export(sessions: Sequence[RollSession], path: Path) -> None:
@@ -22,7 +25,10 @@ def write_export(sessions: Sequence[RollSession], path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise UsageError(f'Cannot export to "{path.name}". Give a name that ends in .csv or .xlsx.')
-    most_dice = max((session.dice.count for session in sessions if session.rolls.faces is not None), default=0)
+    sessions = [replace(own, rolls=own.recorded) if own.recorded else own for own in sessions]
+    most_dice = max(
+        (own.dice.count for own in sessions if own.rolls.faces is not None and not _is_one_name(own.dice)), default=0
+    )
     headings = [*HEADINGS, *(f"Die {number}" for number in range(1, most_dice + 1))]
     size = sum(len(session.rolls.counts) if session.rolls.totals is None else session.n for session in sessions) + 1
     if size > MOST_ROWS or size * len(headings) > MOST_CELLS or len(sessions) > MOST_SESSIONS:
@@ -51,15 +57,23 @@ def _rows(number: int, session: RollSession, width: int, *, guarded: bool) -> It
 
 def _values(rolls: Rolls) -> Iterator[Row]:
     """The count, the total and any faces of each row."""
+    shown_as = {total: rolls.dice.value(total) for total in rolls.counts}
     if rolls.totals is None:
         for total, count in rolls.counts.items():
-            yield [count, total]
+            yield [count, shown_as[total]]
         return
+    names = [capital(name) for die in rolls.dice.thrown[:1] for name in die.names]
     for start in range(0, rolls.n, _CHUNK):
         totals = rolls.totals[start : start + _CHUNK].tolist()
-        faces = [[NO_FACE]] * len(totals) if rolls.faces is None else rolls.faces[start : start + _CHUNK].tolist()
+        listed = None if _is_one_name(rolls.dice) else rolls.faces
+        faces = [[NO_FACE]] * len(totals) if listed is None else listed[start : start + _CHUNK].tolist()
         for total, shown in zip(totals, faces, strict=True):
-            yield [1, total] if shown[0] == NO_FACE else [1, total, *shown]
+            written = [] if shown[0] == NO_FACE else [names[face - 1] for face in shown] if names else shown
+            yield [1, shown_as[total], *written]
+
+
+def _is_one_name(dice: Dice) -> bool:
+    return dice.total_is_face and bool(dice.names)
 
 
 def _write_csv(path: Path, headings: list[str], rows: Iterator[Row]) -> None:

@@ -1,6 +1,7 @@
 """Tell Rollbook's own files from a user's log, before any layout is looked for."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from rollbook.ingest.own_files.read_export import is_export, read_export
 from rollbook.ingest.spreadsheet.cells.grid import Grid
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.reading import Reading
+from rollbook.ingest.spreadsheet.wanted import hints_for, lab_of
 
 _TOP = 6  # rows, and columns
 _GIVE_THE_LOG = "Hand in the file in which the rolls were written down."
@@ -30,7 +32,8 @@ def read_own(grids: list[Grid], options: ReadOptions) -> Reading | None:
     """Read an export or a saved recording, refuse any other file that Rollbook wrote, and give None for the rest."""
     grids = [grid for grid in grids if grid.kinds.size]
     if grids and all(map(is_export, grids)):
-        return read_export(grids, skip_bad=options.skip_bad)
+        reading, lab = read_export(grids, skip_bad=options.skip_bad), hints_for(options, []).lab
+        return replace(reading, sessions=tuple(replace(own, game=lab_of(own.dice, lab)) for own in reading.sessions))
     if options.range:  # the user has pointed to the rolls
         return None
     sheets, tops = {grid.sheet for grid in grids}, [_top(grid) for grid in grids[:4]]

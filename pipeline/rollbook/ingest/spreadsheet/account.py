@@ -11,13 +11,16 @@ from rollbook.ingest.spreadsheet.audit.checks import Checked, Faults, check, wit
 from rollbook.ingest.spreadsheet.audit.dice_choice import choose_dice
 from rollbook.ingest.spreadsheet.audit.doubts import with_doubts, without_slight
 from rollbook.ingest.spreadsheet.audit.leftovers import Sweep
+from rollbook.ingest.spreadsheet.audit.parts import parts_named, with_trials
 from rollbook.ingest.spreadsheet.audit.repeats import joined_where_numbering_runs_on, without_repeats
 from rollbook.ingest.spreadsheet.cells import Grid, Kind
 from rollbook.ingest.spreadsheet.cells.labels import Label, take_labels
 from rollbook.ingest.spreadsheet.cells.markup import marked_up
+from rollbook.ingest.spreadsheet.cells.outcomes import with_outcomes_marked
 from rollbook.ingest.spreadsheet.cells.selection import parse_selection, selected
 from rollbook.ingest.spreadsheet.layouts.search import Contest, drafts_of, search
 from rollbook.ingest.spreadsheet.options import ReadOptions
+from rollbook.ingest.spreadsheet.wanted import hints_for
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Account:
     ledger: Ledger
     set_aside: list[Claim]  # cells that no layout saw, which are claims on the sheets as they were read
     stated_rolls: list[tuple[Grid, Label]]
+    hints: Hints
 
 
 @np.errstate(invalid="ignore")  # unreadable cells are infinite, and differences between them mean nothing
@@ -43,10 +47,8 @@ def account_for(sheets: list[Grid], options: ReadOptions) -> Account:
 
     drafts = [replace(own, slight=False) if steering.is_kept(own, hints) else own for own in drafts_of(contests)]
     drafts = without_slight(joined_where_numbering_runs_on(drafts))
-    drafts, repeats = without_repeats(drafts, prefer_tallies=options.layout == "tally")
-    drafts = steering.with_kept(drafts, hints)
-    dice = choose_dice(drafts, hints)
-    drafts = steering.without_answered_doubts(with_doubts(drafts, dice), hints, options)
+    drafts, repeats, dice = (_of_a_lab if hints.trials else _of_common_dice)(drafts, hints, options)
+    drafts = steering.without_answered_doubts(with_doubts(drafts, dice, hints.trials), hints, options)
     drafts = [with_zero_as_highest(draft, own) if own else draft for draft, own in zip(drafts, dice, strict=True)]
     faults = Faults(options.skip_bad)
     checked = [check(draft, own, faults) if own else None for draft, own in zip(drafts, dice, strict=True)]
@@ -57,21 +59,51 @@ def account_for(sheets: list[Grid], options: ReadOptions) -> Account:
     for claim in [*doubted, *(Claim(Role.BAD, cells) for cells in faults.cells), *read, *repeats, *proved]:
         ledger.enter(claim)
     stated = Sweep(ledger, drafts, dice, hints).up([contest.block for contest in contests])
-    return Account(list(labels), contests, drafts, dice, checked, faults, ledger, set_aside, stated)
+    return Account(list(labels), contests, drafts, dice, checked, faults, ledger, set_aside, stated, hints)
+
+
+Settled = tuple[list[Draft], list[Claim], list[Dice | None]]  # the drafts, claims on their copies, and their dice
+
+
+def _of_common_dice(drafts: list[Draft], hints: Hints, options: ReadOptions) -> Settled:
+    drafts, repeats = without_repeats(drafts, prefer_tallies=options.layout == "tally")
+    drafts = steering.with_kept(drafts, hints)
+    dice = choose_dice(drafts, hints)
+    return drafts, repeats, dice
+
+
+def _of_a_lab(drafts: list[Draft], hints: Hints, options: ReadOptions) -> Settled:
+    """Only lists of one part can repeat each other."""
+    drafts = with_trials(steering.with_kept(drafts, hints), hints, options.read_as, told=bool(options.dice))
+    kept, repeats = [], []
+    for dice in dict.fromkeys(draft.stated_dice for draft in drafts):
+        alike = [draft for draft in drafts if draft.stated_dice == dice]
+        own, claims = (
+            without_repeats(alike, options.layout == "tally") if dice and dice.shape != "decay" else (alike, [])
+        )
+        kept, repeats = kept + own, repeats + claims
+    kept.sort(key=lambda draft: draft.block)
+    return kept, repeats, [None if draft.ways else draft.stated_dice for draft in kept]
 
 
 def _prepared(sheets: list[Grid], options: ReadOptions) -> tuple[dict[Grid, list[Label]], Hints, list[Claim]]:
     """Each sheet as the layouts see it, with its labels; what the flags say; and the cells that are set aside."""
-    dice, usual = (Dice.parse(notation) if notation else None for notation in (options.dice, options.usual_dice))
+    hints = hints_for(options, sheets)
     some_visible = any(not sheet.hidden and sheet.kinds.max() >= Kind.NUMBER for sheet in sheets)
     labels, kept, set_aside = {}, {}, []
     for sheet in sheets:
         wanted = selected(sheet, parse_selection(options.keep))
         visible, claims = steering.without_excluded(sheet, options, wanted, hide=sheet.hidden and some_visible)
-        grid, own = take_labels(marked_up(visible, dice or usual))
+        grid = marked_up(visible, hints.dice or hints.usual_dice)
+        if len(hints.trials) > 1:  # "n = 5" is then a heading, and not the number of rolls
+            ids = [
+                at for at, text in enumerate(grid.texts[:2000]) if text[:1] in "nN" and parts_named(text, hints.trials)
+            ]
+            grid.kinds[np.isin(grid.text_ids, ids) & (grid.kinds == Kind.LABEL)] = Kind.WORD
+        grid, own = take_labels(grid)
+        grid = with_outcomes_marked(grid, hints.trials) if hints.trials else grid
         labels[grid] = own
         kept.update({grid: wanted} if options.keep else {})
         set_aside += claims
     cover = [label for grid, own in labels.items() if grid.kinds.max() < Kind.NUMBER for label in own]
-    hints = Hints(dice, dice is not None, usual, options.layout, options.order, kept=kept)
-    return {grid: own or cover for grid, own in labels.items()}, hints, set_aside
+    return {grid: own or cover for grid, own in labels.items()}, replace(hints, kept=kept), set_aside

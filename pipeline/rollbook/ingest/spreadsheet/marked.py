@@ -44,4 +44,9 @@ def _as_export(grid: Grid) -> MarkedSheet:
     cells = grid.cells()
     by_heading = {"Count": Role.COUNT, "Total": Role.ROLL, "Die": Role.ROLL}
     columns = np.array([by_heading.get(heading.partition(" ")[0], Role.TEXT) for heading in cells[0].texts()])
-    return MarkedSheet(grid, np.where(cells.is_value, columns, cells.is_filled * Role.TEXT).astype(np.uint8))
+    return MarkedSheet(
+        grid,
+        np.where(cells.is_filled & (np.arange(len(cells)) > 0)[:, None], columns, cells.is_filled * Role.TEXT).astype(
+            np.uint8
+        ),
+    )

@@ -13,6 +13,7 @@ from rollbook.ingest.spreadsheet.cells.selection import as_selection
 from rollbook.ingest.spreadsheet.options import ReadOptions
 
 _MOST_NAMED = 4
+NAME_THE_LAB = "Name its lab with --lab or, if these are ordinary rolls, their dice with --dice."
 _POINT_TO_THEM = "If it does hold rolls, point to them with --range and --dice."
 
 
@@ -29,7 +30,12 @@ class Question:
 
 def open_question(account: Account, options: ReadOptions) -> Question | None:
     answers = _Answers(options, with_sheet=len(account.grids) > 1)
-    return _which_layout(account, answers) or _which_cells(account, answers) or _which_dice(account)
+    return (
+        _which_layout(account, answers)
+        or _which_way(account, options)
+        or _which_cells(account, answers)
+        or _which_dice(account)
+    )
 
 
 class _Answers:
@@ -73,6 +79,16 @@ def _which_layout(account: Account, answers: _Answers) -> Question | None:
     return None
 
 
+def _which_way(account: Account, options: ReadOptions) -> Question | None:
+    if not (draft := next((draft for draft in account.drafts if draft.ways), None)):
+        return None
+    choices = [
+        Choice(way.name, {"read_as": ",".join(filter(None, [options.read_as, way.answer]))}) for way in draft.ways
+    ]
+    text = f"Nothing shows what {_named(draft.as_doubted())} holds."
+    return Question(draft.grid, text, "Which is it?", choices, "Give it a heading that says so.")
+
+
 def _which_cells(account: Account, answers: _Answers) -> Question | None:
     doubted = [draft for draft in account.drafts if draft.doubt]
     lines = [claim for claim in account.ledger.claims if claim.role == Role.UNEXPLAINED]
@@ -81,8 +97,8 @@ def _which_cells(account: Account, answers: _Answers) -> Question | None:
     sure = [draft for draft in account.drafts if not draft.doubt]
     everything = [line.cells for line in lines]
     if not sure and len(lines) <= len(doubted) and all(draft.experiment for draft in doubted):
-        text = f"{lines[0].place} is not a log of sums: {lines[0].reason}. Rollbook cannot report on that experiment."
-        return Question(everything[0].grid, text, "", [], "If these are ordinary rolls, name their dice with --dice.")
+        text = f"{lines[0].place} is not a log of sums: {lines[0].reason}."
+        return Question(everything[0].grid, text, "", [], NAME_THE_LAB)
     choices = [Choice("Leave them out", answers(leave_out=everything)), Choice("Count them", answers(keep=everything))]
     if 1 < len(lines) <= _MOST_NAMED:
         for line in lines:

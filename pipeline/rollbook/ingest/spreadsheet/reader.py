@@ -1,6 +1,6 @@
 """Read a roll log: account for every cell, ask what is left open, and make the sessions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from rollbook.ingest.own_files.recognise import read_own
 from rollbook.ingest.spreadsheet.account import Account, account_for
 from rollbook.ingest.spreadsheet.cells import Grid
 from rollbook.ingest.spreadsheet.formats.files import read_grids
+from rollbook.ingest.spreadsheet.offers import labs_like, may_be_a_lab
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.questions import Question, no_rolls, open_question
 from rollbook.ingest.spreadsheet.reading import Reading
@@ -35,24 +36,45 @@ def read_log(path: Path, options: ReadOptions, progress: Callable[[str], None] |
 
 def _read(grids: list[Grid], options: ReadOptions) -> Reading:
     account = account_for(grids, options)
-    if question := open_question(account, options):
+    question = open_question(account, options)
+    if not (options.dice or account.hints.trials or account.hints.lab) and may_be_a_lab(account, asks=bool(question)):
+        _offer_labs(account, question, grids, options)
+    if question:
         raise _asked(question, grids, options)
     if not account.drafts:
         raise DataError([no_rolls(account, options)])
     return make_reading(account)
 
 
+def _offer_labs(account: Account, question: Question | None, grids: list[Grid], options: ReadOptions) -> None:
+    """Asks, if any lab would read the log. The answers to the question that it would otherwise bring follow."""
+    likely = list(labs_like(account))
+    if not (offers := _tried(likely, "", grids, options)):
+        return
+    offers = [offer for offer in offers if offer not in likely] or offers  # those that need no further answer
+    if question:
+        others = _tried(question.choices, question.text, grids, options)
+    else:
+        others = _tried([Choice("", {"dice": str(dice)}) for dice in account.dice[:1]], "", grids, options)
+    text = question.text if question and not question.choices else "This looks like the log of a lab."
+    raise ChoiceNeededError(str(grids[0].problem(text, "Which is it?")), offers + others)
+
+
 def _asked(question: Question, grids: list[Grid], options: ReadOptions) -> ChoiceNeededError | DataError:
-    """Each answer is tried first, so that none is offered that would be refused."""
-    choices = []
-    for choice in question.choices:
-        outcomes = islice(_outcomes(grids, options, choice, [question.text]), _MOST_TRIES)
-        if (outcome := next((found for found in outcomes if found is not None), None)) is not None:
-            label = outcome if "dice" in choice.options else f"{choice.label}: {outcome}"
-            choices.append(Choice(label if outcome else choice.label, choice.options))
-    if not choices:
+    if not (choices := _tried(question.choices, question.text, grids, options)):
         return DataError([question.grid.problem(question.text, question.mend)])
     return ChoiceNeededError(str(question.grid.problem(question.text, question.ask)), choices)
+
+
+def _tried(choices: Iterable[Choice], asked: str, grids: list[Grid], options: ReadOptions) -> list[Choice]:
+    """Each answer is tried first, so that none is offered that would be refused."""
+    working = []
+    for choice in choices:
+        outcomes = islice(_outcomes(grids, options, choice, [asked]), _MOST_TRIES)
+        if (outcome := next((found for found in outcomes if found is not None), None)) is not None:
+            label = outcome if set(choice.options) == {"dice"} else f"{choice.label}: {outcome}"
+            working.append(Choice(label if outcome else choice.label, choice.options))
+    return working
 
 
 def _outcomes(grids: list[Grid], options: ReadOptions, choice: Choice, asked: list[str]) -> Iterator[str | None]:
@@ -65,6 +87,8 @@ def _outcomes(grids: list[Grid], options: ReadOptions, choice: Choice, asked: li
     except (UnreadableError, UsageError):
         yield None
         return
+    if any(draft.ways for draft in account.drafts):  # each of which fits its cells, and there may be many to ask about
+        yield ""
     yield None if question else _in_brief(account)
     if question and question.text not in asked and len(asked) < _MOST_QUESTIONS:
         for answer in question.choices:
@@ -76,6 +100,7 @@ def _in_brief(account: Account) -> str | None:
     n, bad = sum(result.rolls.n for result in results), sum(result.skipped for result in results)
     if not n or len(results) < len(account.checked) or bad > max(n > 4, _MOST_BAD * (n + bad)):
         return None
-    dice = " and ".join(list(dict.fromkeys(str(result.rolls.dice) for result in results))[:3])
+    kinds = list(dict.fromkeys(result.rolls.dice for result in results))
+    dice = " and ".join(map(str, kinds[:4]))
     sessions = f" in {len(results):,} sessions" if len(results) > 1 else ""
-    return f"{n + bad:,} rolls of {dice}{sessions}" + (f", with {bad:,} to mend" if bad else "")
+    return f"{n + bad:,} {kinds[0].trials} of {dice}{sessions}" + (f", with {bad:,} to mend" if bad else "")

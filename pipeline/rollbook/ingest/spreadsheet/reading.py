@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rollbook.dice import Dice
 from rollbook.rolls import RollSession
 
 _LAYOUT_WORDS = {
@@ -27,7 +28,8 @@ class Description:
 
     def __str__(self) -> str:
         where = f'sheet "{self.sheet}", cells {self.range}' if self.sheet else f"cells {self.range}"
-        rolls = f"{self.n:,} {'roll' if self.n == 1 else 'rolls'} of {self.dice}"
+        dice = Dice.parse(self.dice)
+        rolls = f"{self.n:,} {dice.trial if self.n == 1 else dice.trials} of {self.dice}"
         left_out = "; ".join(self.left_out) or "nothing"
         return f"Read {rolls} from {where}, as {_LAYOUT_WORDS[self.layout]}. Left out: {left_out}."
 

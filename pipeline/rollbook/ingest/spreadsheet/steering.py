@@ -43,7 +43,11 @@ def is_kept(draft: Draft, hints: Hints) -> bool:
 def without_answered_doubts(drafts: list[Draft], hints: Hints, options: ReadOptions) -> list[Draft]:
     """Flags beat headings: the user kept these cells, or said what the only rolls in view are."""
     one_kind = len(drafts) == 1 or all(draft.experiment and draft.headings == drafts[0].headings for draft in drafts)
-    told = one_kind and bool(options.dice or (options.range and not any(draft.experiment for draft in drafts)))
+    told = (
+        one_kind
+        and not hints.trials
+        and bool(options.dice or (options.range and not any(draft.experiment for draft in drafts)))
+    )
     return [replace(draft, doubt="") if draft.doubt and (told or is_kept(draft, hints)) else draft for draft in drafts]
 
 

@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rollbook.dice import Dice
+from rollbook.dice.die import Die
 from rollbook.errors import MOST_PROBLEMS_SHOWN, Problem
+from rollbook.ingest.spreadsheet.audit.common_dice import gives_each
 from rollbook.ingest.spreadsheet.audit.draft import Draft
 from rollbook.ingest.spreadsheet.cells import Cells, Floats, Kind, Mask, Series, is_whole
+from rollbook.ingest.spreadsheet.cells.series import DISAGREES
 from rollbook.ingest.spreadsheet.cells.text import OPEN_BIN
 from rollbook.ingest.spreadsheet.limits import check_limit
 from rollbook.notices import Notice
 from rollbook.rolls import MOST_FACES, MOST_ROLLS, MOST_TALLIED, NO_FACE, Rolls
-from rollbook.words import describe_values
 
 MEND_FORMULAS = "Open the file in Excel or LibreOffice and save it again, so that the results are stored."
 MEND_OR_SKIP = "Correct the cell, or pass --skip-bad to leave that row out."
@@ -55,7 +58,7 @@ class Checked:
 
 def with_zero_as_highest(draft: Draft, dice: Dice) -> Draft:
     """A real d10 shows 0 for 10, and percentile dice show 00 for 100."""
-    sides = len(dice.faces[0])
+    sides = len(dice.faces[0]) if dice.count else 0
     if sides not in (10, 100) or set(dice.faces) != {tuple(range(1, sides + 1))}:
         return draft
     shown = draft.faces or ((draft.totals,) if draft.totals and str(dice) == f"1d{sides}" else ())
@@ -74,6 +77,8 @@ def check(draft: Draft, dice: Dice, faults: Faults) -> Checked | None:
         what = f"Each roll in {draft.range} has {len(draft.faces)} faces, but {dice} has {dice.count}."
         faults.problems.append(draft.grid.problem(what, "Check the dice, or pick the cells with --range."))
         return None
+    if dice.shape == "decay" and draft.totals:
+        return _run(draft.totals, dice, faults)
     size = len(draft.series[0])
     if has_faces is None or not has_faces.any():
         has_faces, faces, bad = np.zeros(size, bool), None, np.zeros(size, bool)
@@ -91,26 +96,47 @@ def check(draft: Draft, dice: Dice, faults: Faults) -> Checked | None:
     if draft.counts is not None:
         return _counted(draft.counts, dice, totals, faces, bad, faults)
     good = used & ~bad
-    check_limit(int(good.sum()), min(MOST_ROLLS, MOST_FACES // dice.count), f"rolls of {dice} in one session")
+    check_limit(int(good.sum()), min(MOST_ROLLS, MOST_FACES // max(dice.count, 1)), f"rolls of {dice} in one session")
     kept = slice(None) if good.all() else good
     rolls = Rolls.from_totals(dice, totals[kept], ordered=draft.ordered, faces=None if faces is None else faces[kept])
     return Checked(rolls, used, bad, int(bad.sum()))
+
+
+def _run(left: Series, dice: Dice, faults: Faults) -> Checked:
+    """No throw can be skipped, since the later ones would be taken for earlier ones."""
+    values, cells = left.values, left.cells
+    possible = gives_each(values, dice)
+    why = {
+        at: "The dice left here disagree with the column beside them." if values[at] == DISAGREES
+        else "A throw is missing here." if np.isnan(values[at])
+        else f"{_quote(cells[at])} is not possible in a run that starts with {dice.limits[1]:,}."
+        for at in np.flatnonzero(~possible).tolist()
+    }  # fmt: skip
+    for before, at in pairwise(np.flatnonzero(possible).tolist()):
+        if reason := dice.why_not_after(int(values[before]), int(values[at])):
+            why[at] = reason
+    bad = np.isin(np.arange(len(values)), list(why))
+    faults.add(bad, cells, why.__getitem__, MEND)
+    return Checked(Rolls.from_totals(dice, values[~bad]), np.ones(len(values), bool), bad, len(why))
 
 
 def _check_faces(draft: Draft, dice: Dice, wanted: Mask, faults: Faults) -> tuple[NDArray[np.int16], Mask]:
     faces, bad = np.empty((len(wanted), dice.count), np.int16), np.zeros(len(wanted), bool)
     in_one_cell = dice.count > 1 and np.array_equal(draft.faces[0].cells.at, draft.faces[1].cells.at)
     for die, (series, sides) in enumerate(zip(_in_order_of(dice, draft.faces), dice.faces, strict=True)):
+        thrown = dice.thrown[die]
         possible = _is_among(series.values, sides)
         wrong = wanted & ~possible
 
-        def what(place: int, series: Series = series, sides: tuple[int, ...] = sides) -> str:
-            cell, shows = series.cells[place], describe_values(sides)
+        def what(place: int, series: Series = series, thrown: Die = thrown) -> str:
+            cell, shows = series.cells[place], thrown.possible
             if not cell.is_filled:
                 return "A face is missing from this roll."
             if in_one_cell:
                 return f'"{cell.text[:40]}" is not a roll of {dice}: that takes {dice.count} faces, from {shows}.'
-            return f"{_quote(cell)} is not on this die, which shows {shows}."
+            if thrown.names and cell.is_a(Kind.NAMED):
+                return f"The list ends here, short of a whole {dice.trial} of {dice}."
+            return f"{_quote(cell)} is not on this {thrown.kind}, which shows {shows}."
 
         faults.add(wrong & ~bad if in_one_cell else wrong, series.cells, what)
         faces[:, die] = np.where(possible, series.values, sides[0])
@@ -134,7 +160,7 @@ def _check_totals(
 ) -> tuple[Mask, Mask]:
     """Which rows have a total written, and which of those are wrong."""
     values, cells = series.values, series.cells
-    written = ~np.isnan(values)
+    written, word = ~np.isnan(values), outcome_word(dice)
     if draft.faces:  # a formula shows 0 until its faces are typed, or until it is calculated
         zero = values == 0
         written &= ~(zero & (cells.is_formula | (~has_faces & (0 not in dice.distribution.ways))))
@@ -144,25 +170,30 @@ def _check_totals(
         written = np.nan_to_num(draft.counts.values) != 0
     disagrees = written & has_faces & ~bad & (values != from_faces)
     faults.add(
-        disagrees, cells, lambda at: f"The total is {_quote(cells[at])}, but the faces make {from_faces[at]:.0f}."
+        disagrees,
+        cells,
+        lambda at: f"The {word} is {_quote(cells[at])}, but the faces make {dice.label(int(from_faces[at]))}.",
     )
-    impossible = written & ~has_faces & ~_is_among(values, dice.distribution.totals)
+    impossible = written & ~has_faces & ~gives_each(values, dice)
     if draft.counts is not None:
         bins = impossible & np.array([bool(OPEN_BIN.search(text)) for text in cells.texts()])
-        mend = "Give each total a count of its own."
-        faults.add(bins, cells, lambda at: f"{_quote(cells[at])} covers more than one total.", mend)
+        mend = f"Give each {word} a count of its own."
+        mend += " Rollbook keeps every wait as it was, and makes the last bin itself." if dice.open_total else ""
+        faults.add(bins, cells, lambda at: f"{_quote(cells[at])} covers more than one {word}.", mend)
         impossible &= ~bins
         disagrees |= bins
 
     def what(place: int) -> str:
         if not cells[place].is_filled:
             return "This count has no total beside it."
+        if values[place] == DISAGREES:
+            return f"The rolls on this row do not make one {word}, or not one of that length."
         shown = (
             f"{values[place]:g}"
-            if cells[place].is_a(Kind.SEVERAL) and np.isfinite(values[place])
+            if cells[place].is_a(Kind.SEVERAL) and np.isfinite(values[place]) and dice.is_whole
             else _quote(cells[place])
         )
-        return f"{shown} is not a possible total of {dice}, which gives {describe_values(dice.distribution.totals)}."
+        return f"{shown} is not a possible {word} of {dice}, which gives {dice.possible}."
 
     faults.add(impossible, cells, what)
     return written, disagrees | impossible
@@ -190,12 +221,19 @@ def _counted(
         again = good.copy()
         again[np.flatnonzero(good)[np.unique(totals[good], return_index=True)[1]]] = False
         faults.add(
-            again, cells, lambda at: f"The total {totals[at]:.0f} is in this tally twice.", "Keep one count for it."
+            again,
+            cells,
+            lambda at: f"The {outcome_word(dice)} {dice.label(int(totals[at]))} is in this tally twice.",
+            "Keep one count for it.",
         )
         rolls = Rolls.from_tally(
             dice, Counter(dict(zip(totals[good].astype(int).tolist(), times.tolist(), strict=True)))
         )
     return Checked(rolls, values != 0, bad, int(values[bad & ~uncountable].sum()))
+
+
+def outcome_word(dice: Dice) -> str:
+    return "total" if dice.word in ("sum", "face") else dice.word
 
 
 def _is_among(values: Floats, possible: tuple[int, ...]) -> Mask:

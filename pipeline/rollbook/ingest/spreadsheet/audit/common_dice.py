@@ -9,7 +9,7 @@ import numpy as np
 
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
-from rollbook.ingest.spreadsheet.cells import Floats, Ints, share
+from rollbook.ingest.spreadsheet.cells import Floats, Ints, Mask, is_whole, share
 from rollbook.ingest.spreadsheet.cells.words import NUMBER_NAMES
 
 USUAL_SIDES = (2, 3, 4, 6, 8, 10, 12, 20, 100)
@@ -58,8 +58,15 @@ def _with_rule(notation: str, text: str) -> str:
     return f"{notation}k{'h' if kept[1] else 'l'}1" if (kept := _KEPT.search(text)) else notation
 
 
+def gives_each(values: Floats, dice: Dice) -> Mask:
+    low, high = dice.limits
+    if dice.open_total or len(dice.distribution.totals) > high - low:
+        return (values >= low) & (values <= high) & is_whole(values)
+    return np.isin(values, dice.distribution.totals)
+
+
 def share_possible(values: Floats, dice: Dice) -> float:
-    return share(np.isin(values, dice.distribution.totals))
+    return share(gives_each(values, dice))
 
 
 class Spread:
@@ -91,7 +98,7 @@ class Spread:
         return self.outside(low, high) <= (max(1, self.n * 0.06) if self.n >= 10 else 0)
 
     def nearly_fits(self, dice: Dice) -> bool:
-        return self.nearly_within(*_ends(dice))
+        return self.nearly_within(*dice.limits)
 
     @property
     def are_tens(self) -> bool:
@@ -157,7 +164,7 @@ def look_like_rolls(spread: Spread) -> bool:
 
 def dice_to_offer(spread: Spread, listed: Spread) -> list[str]:
     """`listed` also has the outcomes of a tally that never came up."""
-    names = [str(dice) for dice in dice_that_fit(spread) if not listed.outside(*_ends(dice)) > 0.2 * listed.n][:5]
+    names = [str(dice) for dice in dice_that_fit(spread) if not listed.outside(*dice.limits) > 0.2 * listed.n][:5]
     high = listed.high
     if listed.low == 0 and 1 < high <= 20:  # how many dice showed 4 or more, say
         names += [name for least in (4, 5, 6) if _is_near(spread, name := f"{high}d6ge{least}", spread_too=True)]
@@ -169,7 +176,7 @@ def dice_to_offer(spread: Spread, listed: Spread) -> list[str]:
     elif 1 < len(listed.values) <= 10 and -20 <= listed.low <= high <= 20 and (listed.low < 1 or not names):
         names.append("1d:" + ",".join(f"{value:.0f}" for value in listed.values))
     usual = [Dice.parse(name) for name in ("d6", "2d6", "d20")]
-    names += [str(dice) for dice in usual if spread.outside(*_ends(dice)) <= max(1, spread.n * 0.2)][:1]
+    names += [str(dice) for dice in usual if spread.outside(*dice.limits) <= max(1, spread.n * 0.2)][:1]
     return [name for name in dict.fromkeys(names) if _is_near(spread, name)]
 
 
@@ -201,10 +208,6 @@ def _catalogue() -> dict[str, tuple[tuple[int, ...], Floats]]:
     ways = {name: Dice.parse(name).distribution.ways for name in _CATALOGUE}
     running = {name: np.cumsum([0, *(own[total] for total in sorted(own))]) for name, own in ways.items()}
     return {name: (tuple(sorted(ways[name])), below / below[-1]) for name, below in running.items()}
-
-
-def _ends(dice: Dice) -> tuple[int, int]:
-    return dice.distribution.totals[0], dice.distribution.totals[-1]
 
 
 def _clear_die(spread: Spread) -> Dice | None:

@@ -34,6 +34,8 @@ def best_of(proposals: list[Proposal], hints: Hints) -> list[Proposal]:
 
 
 def _fit(proposal: Proposal, hints: Hints) -> Fit:
+    if hints.trials and not hints.in_whole_numbers:
+        return Fit.SOUND
     drafts = [draft.take(slice(_SAMPLE)) for draft in proposal.drafts[:_SESSIONS]]
     found = [_fit_of(draft, dice) for draft, dice in zip(drafts, choose_dice(drafts, hints), strict=True)]
     return Fit(int(np.median(found))) if found else Fit.SOUND
@@ -41,6 +43,10 @@ def _fit(proposal: Proposal, hints: Hints) -> Fit:
 
 def _fit_of(draft: Draft, dice: Dice | None) -> Fit:
     spread = spread_of(draft)
+    if dice and draft.faces and dice.count and dice.thrown[0].names:
+        return Fit.SOUND
+    if dice and dice.step and draft.faces:
+        dice = dice.step
     if dice:
         return Fit.SOUND if fits(draft, dice) else Fit.STRAINED if fits(draft, dice, slips=0.3) else Fit.IMPOSSIBLE
     counts_successes = draft.counts is not None and draft.results.min() == 0

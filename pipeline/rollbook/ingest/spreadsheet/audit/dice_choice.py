@@ -49,7 +49,7 @@ def fits(draft: Draft, dice: Dice, slips: float = 0) -> bool:
     spreads = [_spread(series, draft) for series in _telling(draft)]
     if not slips or (_has_faces(draft) and dice.count != len(spreads)):
         return _fits(draft, spreads, dice)
-    possible = dice.faces if _has_faces(draft) else [dice.distribution.totals]
+    possible = dice.faces if _has_faces(draft) else [dice.limits]
     return all(own.outside(ends[0], ends[-1]) <= slips * own.n for own, ends in zip(spreads, possible, strict=True))
 
 
@@ -140,7 +140,7 @@ def _for_each_face(draft: Draft, dice: Dice) -> Dice:
 
 def _is_believable(draft: Draft, spreads: list[Spread], dice: Dice) -> bool:
     """`D8` may be the eighth die, and `two 6-sided dice` is not one, so a die named in passing must be well used."""
-    if any(len(sides) not in USUAL_SIDES for sides in dice.faces):
+    if not dice.count or any(len(sides) not in USUAL_SIDES for sides in dice.faces):
         return False
     if dice.count > 1 and not _has_faces(draft):  # "Roll three dice" may stand over a list of single faces
         return not dice.is_plain_sum or spreads[0].n < 10 or spreads[0].high > len(dice.faces[0])

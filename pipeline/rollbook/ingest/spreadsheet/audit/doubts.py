@@ -11,7 +11,9 @@ from rollbook.ingest.spreadsheet.audit.dice_choice import spread_of
 from rollbook.ingest.spreadsheet.audit.draft import Draft
 from rollbook.ingest.spreadsheet.cells import Floats, share
 from rollbook.ingest.spreadsheet.cells.headings import could_be_a_name, other_experiment, says_count
-from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, stem
+from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, Words, stem, tokens
+
+_WINS = Words("win wins won winner winners races")
 
 
 def without_slight(drafts: list[Draft]) -> list[Draft]:
@@ -21,7 +23,7 @@ def without_slight(drafts: list[Draft]) -> list[Draft]:
     return sure or [draft for draft in drafts if any(map(NAMES_A_RESULT, draft.headings))] or drafts
 
 
-def with_doubts(drafts: list[Draft], dice: list[Dice | None]) -> list[Draft]:
+def with_doubts(drafts: list[Draft], dice: list[Dice | None], trials: tuple[Dice, ...]) -> list[Draft]:
     blocks = {draft.block: draft for draft in reversed(drafts)}
     sizes = Counter(dict.fromkeys(blocks, 0))
     for draft in drafts:
@@ -40,6 +42,9 @@ def with_doubts(drafts: list[Draft], dice: list[Dice | None]) -> list[Draft]:
             doubt = "they are called an example"
         elif draft.student and draft.layout == "columns" and last_of[draft.block, draft.label] is not draft:
             doubt = f"a later line has the same name, {draft.student}, and may correct them"
+        elif trials:
+            doubted.append(replace(draft, doubt=doubt or _unlike_the_trial(draft, own_dice)))
+            continue
         elif some_settled and not own_dice:
             doubt = doubt or "they do not fit the dice of the other rolls"
         elif _is_a_stranger(draft, main[draft.grid]):
@@ -51,6 +56,26 @@ def with_doubts(drafts: list[Draft], dice: list[Dice | None]) -> list[Draft]:
             doubt = f'"{heading[:40]}" suggests {experiment}' if heading else f"the numbers look like {experiment}"
         doubted.append(replace(draft, doubt=doubt, experiment=experiment) if doubt else draft)
     return doubted
+
+
+def _unlike_the_trial(draft: Draft, dice: Dice | None) -> str:
+    """Numbers that a lab's trial could give, and that are likelier to be something else."""
+    if not dice or draft.faces or draft.is_own_log:
+        return ""
+    own = {other_experiment(dice.words), None}
+    if dice.count and not dice.is_plain_sum and dice.is_whole:
+        for heading in (text for text in draft.headings if text != draft.student):
+            if other_experiment(heading) not in own:
+                return f'"{heading[:40]}" suggests {other_experiment(heading)}'
+            if tokens(heading) == ("tails",) or tokens(heading)[-2:] == ("of", "tails"):
+                return f'"{heading[:40]}" is not the {dice.word}'
+    if draft.counts is not None:
+        is_one_race = np.nanmax(draft.counts.values, initial=0) == getattr(dice, "length", None)
+        return "they may be the moves of one race" if is_one_race and not any(map(_WINS, draft.headings)) else ""
+    totals = draft.results[np.isfinite(draft.results)]
+    if dice.divisor > 1 and len(totals) >= 12 and not (totals % dice.divisor).any():
+        return "they seem to be rounded to whole numbers, which hides the real means"
+    return ""
 
 
 def _is_a_stranger(draft: Draft, main: Draft) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
 from rollbook.ingest.spreadsheet.cells import Cells, Floats, Grid, Mask, Series, span
 from rollbook.ingest.spreadsheet.cells.labels import Label
+from rollbook.labs.lab import Lab
 from rollbook.notices import Notice
 
 
@@ -27,9 +28,25 @@ class Hints:
     insist: bool = False  # propose `layout` even against strong evidence
     stated_rolls: int | None = None
     kept: Mapping[Grid, Mask] = field(default_factory=dict)  # the cells that the user says are rolls
+    trials: tuple[Dice, ...] = ()  # a lab's, where common use could not tell them: each list holds one of these
+    lab: Lab | None = None
+
+    @property
+    def in_whole_numbers(self) -> bool:
+        return all(dice.is_whole for dice in self.trials)
 
     def keeps(self, cells: Cells) -> bool:
         return cells.grid in self.kept and bool(self.kept[cells.grid].ravel()[cells.at[cells.is_value]].any())
+
+
+class Way(NamedTuple):
+    """One thing that a lab's list may hold, with its cells as totals of `dice`. `--read-as` takes the `answer`."""
+
+    answer: str
+    name: str
+    dice: Dice
+    totals: Series | None
+    faces: tuple[Series, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +73,9 @@ class Draft:
     doubt: str = ""  # why these may not be rolls, which brings a question
     experiment: str = ""  # what its headings say was counted, if that is not sums
     notices: tuple[Notice, ...] = ()
+    ways: tuple[Way, ...] = ()  # to choose from
+    numbered_as: str = ""  # the heading of its numbering
+    is_own_log: bool = False  # one of Rollbook's blank logs
 
     @property
     def series(self) -> list[Series]:

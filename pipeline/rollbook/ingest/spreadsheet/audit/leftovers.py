@@ -28,7 +28,7 @@ class Sweep:
     def __init__(self, ledger: Ledger, drafts: list[Draft], dice: list[Dice | None], hints: Hints) -> None:
         self.ledger, self.drafts, self.hints = ledger, drafts, hints
         known = set(filter(None, dice))
-        values = {value for own in known for value in (*own.distribution.totals, *own.faces[0])}
+        values = {value for own in known for value in (*own.distribution.totals, *(own.faces or [()])[0])}
         unsettled = [draft.series[0].whole[:_SAMPLE] for draft, own in zip(drafts, dice, strict=True) if not own]
         self.possible = np.concatenate([list(values), *unsettled[:20]])
         self.variety = min([12, *(len(np.unique(draft.results[:_SAMPLE])) for draft in drafts[:1])])
@@ -90,6 +90,8 @@ class Sweep:
 
     def _could_be_rolls(self, line: Cells, whole: Floats, heading: str = "") -> bool:
         if share(line.is_a(Kind.NUMBER)) < 0.5:
+            if np.count_nonzero(line.is_a(Kind.NAMED)) > 1:
+                return True
             written = line[~line.is_a(Kind.NUMBER)][:50]
             if share(written.is_a(Kind.MARKS)) > 0.5:
                 return len(written) > 2 and as_counts(written).values.sum() > len(written)

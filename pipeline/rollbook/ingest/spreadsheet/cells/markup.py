@@ -100,7 +100,7 @@ def _holds_pairs(line: Cells, dice: Dice | None) -> bool:
     if _CALENDAR(heading) and not re.search("[:=]", heading):
         return False
     named = re.search(r"(?i)\b2d([0-9]{1,2})\b", heading)
-    sides = max(map(max, dice.faces)) if dice else int(named[1]) if named else 6
+    sides = max(map(max, dice.faces)) if dice and dice.count else int(named[1]) if named else 6
     samples, which = line[is_date].distinct()
     if len(samples) > _MOST_PAIR_DATES:
         return False

@@ -12,6 +12,7 @@ from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Ints, Mask
 from rollbook.ingest.spreadsheet.cells.text import Kind, count_marks, faces_in, pair_in_date
 
 UNREADABLE = np.inf
+DISAGREES = -np.inf  # a number that the cells beside it contradict
 _LARGEST = 1e12
 _FRACTION = re.compile(r"(?:[0-9.,]+ ?% ?\()?([0-9]{1,9}) ?(?:/|out of|of) ?([0-9]{1,9})\)?")
 _MARKS_LIKE_A_NUMBER = re.compile("1+")

@@ -20,6 +20,7 @@ class Kind(IntEnum):
     SEVERAL = 7  # several whole numbers: "3, 4", but also "8/100"
     MARKS = 8
     DATED_PAIR = 9  # "3-4" after a spreadsheet made it a date
+    NAMED = 10  # an outcome in words, in a list of a lab's trials: "Red"
 
 
 TICKS = "xX*#✓✔•●■█"  # tally marks only among others of their kind

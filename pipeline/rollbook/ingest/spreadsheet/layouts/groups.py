@@ -1,5 +1,7 @@
 """Split a list into sessions by a column that names the student or the die."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +10,7 @@ from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit import Draft
 from rollbook.ingest.spreadsheet.audit.common_dice import USUAL_SIDES, parse_dice
 from rollbook.ingest.spreadsheet.audit.derived import determines
+from rollbook.ingest.spreadsheet.audit.parts import parts_named
 from rollbook.ingest.spreadsheet.cells import Floats, Ints, Kind, Mask, share
 from rollbook.ingest.spreadsheet.cells.headings import are_people, says_student
 from rollbook.ingest.spreadsheet.cells.words import DIE, GROUP, OTHER, RESULT, SIDES, Words, tokens
@@ -19,6 +22,7 @@ _CALENDAR = Words("day month hour minute second")
 _LAST_NAME = Words("last surname lastname family")
 _ADVANTAGE = Words("advantage disadvantage adv disadv")
 _WHICH = Words("id name no number used which")
+_A_PART = re.compile(r"(?i)bet|duel|match(-?up)?|pair(ing)?|part|n|(sample )?size( \(n\))?|((number|no\.?|#) of )?dice")
 _SHORTEST_SESSION = 5  # on average, unless the heading says that these are students
 _SHORTEST_RESTART = 10  # shorter runs of numbering are the games of one session
 NAMELESS = "(no name)"
@@ -48,15 +52,17 @@ class _Names:
 
 
 def find_groups(
-    others: list[Column], numbering: Column | None, results: Floats, rolled: Mask
+    others: list[Column], numbering: Column | None, results: Floats, rolled: Mask, trials: Sequence[Dice] = ()
 ) -> tuple[list[Group], list[Column]]:
     """The sessions of a list with one roll in each `rolled` row, and the columns that tell them apart."""
     restarts = _restarts(numbering)
-    found = [names for column in others if column.filled and (names := _grouping(column, results, rolled, restarts))]
+    parts = [names for column in others if (names := part_names(column, trials))]
+    others = [column for column in others if column.filled and column not in [names.column for names in parts]]
+    found = [names for column in others if (names := _grouping(column, results, rolled, restarts))]
     if not any(names.students for names in found):
         found += [_names(column, students=True) for column in others if _EMAIL(column.heading)][:1]
     found = [names for names in found if names.dice or len(np.unique(names.which[rolled])) < max(2, rolled.sum())]
-    if found and rolled.any():
+    if (found := found + parts) and rolled.any():
         return _split(found, rolled), [names.column for names in found]
     if len(restarts) and np.diff(restarts, prepend=0).min() >= _SHORTEST_RESTART:
         return [Group(rows) for rows in np.split(np.arange(len(results)), restarts)], []
@@ -140,6 +146,17 @@ def _grouping(column: Column, results: Floats, rolled: Mask, restarts: Ints) -> 
     if kinds > 1 and (with_numbering or named):
         return replace(names, students=_are_students(names))
     return None
+
+
+def part_names(column: Column, trials: Sequence[Dice]) -> _Names | None:
+    """A column that says which of a lab's parts each row belongs to: `A v B`, or 5 under `Sample size`."""
+    kinds = column.cells[column.cells.is_filled].distinct()[0] if len(trials) > 1 else []
+    if not 0 < len(kinds) <= 2 * len(trials):
+        return None
+    names = _names(column, students=False)
+    spelled = [f"{column.heading} {name}" if name.isdecimal() else name for name in names.names]
+    named = any(parts_named(name, trials) for name in spelled if name) and column.holds_words
+    return replace(names, names=spelled) if named or _A_PART.fullmatch(column.heading) else None
 
 
 def _dice_names(column: Column) -> _Names | None:

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role
 from rollbook.ingest.spreadsheet.audit.common_dice import parse_dice
 from rollbook.ingest.spreadsheet.audit.contest import best_of
-from rollbook.ingest.spreadsheet.cells import Cells, Grid
+from rollbook.ingest.spreadsheet.cells import Cells, Grid, Kind
 from rollbook.ingest.spreadsheet.cells.headings import are_people
 from rollbook.ingest.spreadsheet.cells.labels import Label, label_for
 from rollbook.ingest.spreadsheet.layouts import games, lists, pairs, tally, template, ticks
 from rollbook.ingest.spreadsheet.layouts.blocks import find_blocks, without_titles
+from rollbook.ingest.spreadsheet.layouts.labs import decay, waits
+from rollbook.ingest.spreadsheet.layouts.labs import lists as lab_lists
+from rollbook.ingest.spreadsheet.layouts.labs import tally as lab_tally
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
 
 Layout = Callable[[Cells, Hints], list[Proposal]]
@@ -48,7 +51,23 @@ def _blocks(sheet: Cells, labels: list[Label], hints: Hints) -> list[tuple[Cells
         if (own := template.own_tally(sheet)) is not None:
             known.append((own, [_as_summary]))
             sheet = sheet[:, own.width :]
-    return [*known, *((block, LAYOUTS) for block in find_blocks(sheet, games.holds_games))]
+    return [*known, *((block, _layouts(hints)) for block in find_blocks(sheet, games.holds_games))]
+
+
+def _layouts(hints: Hints) -> list[Layout]:
+    if not hints.trials:
+        return LAYOUTS
+    if hints.trials[0].shape == "decay":
+        return [decay.propose]
+    worded = [lab_tally.propose, lab_lists.propose]
+    if not hints.in_whole_numbers:
+        return worded
+    return [tally.propose, pairs.propose, ticks.propose, _sides_or_numbers]
+
+
+def _sides_or_numbers(block: Cells, hints: Hints) -> list[Proposal]:
+    """Coins are written one by one, or as the number of heads, and waits likewise."""
+    return waits.propose(block, hints) or (lab_lists if block.is_a(Kind.NAMED).any() else lists).propose(block, hints)
 
 
 def _as_summary(block: Cells, _: Hints) -> list[Proposal]:

@@ -6,16 +6,19 @@ from pathlib import PurePath
 
 import numpy as np
 
+from rollbook.dice import Dice
 from rollbook.errors import DataError, Problem
 from rollbook.ingest.spreadsheet.account import Account
-from rollbook.ingest.spreadsheet.audit import Draft
+from rollbook.ingest.spreadsheet.audit import Draft, Hints
 from rollbook.ingest.spreadsheet.audit.checks import Checked
+from rollbook.ingest.spreadsheet.audit.parts import are_students
 from rollbook.ingest.spreadsheet.cells import span
-from rollbook.ingest.spreadsheet.cells.headings import are_people
 from rollbook.ingest.spreadsheet.options import parse_range
 from rollbook.ingest.spreadsheet.reading import Description, Reading
 from rollbook.ingest.spreadsheet.sessions.left_out import left_out, notices_about_the_file
 from rollbook.ingest.spreadsheet.sessions.suspicions import about_the_rolls, is_sorted
+from rollbook.ingest.spreadsheet.wanted import lab_of
+from rollbook.labs.catalog import lab_from_stored
 from rollbook.notices import Notice
 from rollbook.rolls import RollSession
 
@@ -36,8 +39,8 @@ def make_reading(account: Account) -> Reading:
         Notice("all-bad", (draft.range,)) for draft, result in results if result.skipped and not result.rolls.n
     ]
     pairs = [
-        _session(draft.noting(*about_the_file), result, *names)
-        for (draft, result), names in zip(made, _name(drafts), strict=True)
+        _session(draft.noting(*about_the_file), result, account.hints, *names)
+        for (draft, result), names in zip(made, _name(drafts, account.hints.trials), strict=True)
     ]
     sessions, descriptions = [session for session, _ in pairs], [description for _, description in pairs]
     descriptions[0] = replace(descriptions[0], left_out=descriptions[0].left_out + left_out(account, drafts[0].grid))
@@ -61,11 +64,11 @@ def _reading_order(problem: Problem) -> tuple[str, tuple[int, ...]]:
     return problem.sheet or "", parse_range(f"{address}:{address}")
 
 
-def _name(drafts: list[Draft]) -> list[tuple[str, str, str | None]]:
+def _name(drafts: list[Draft], trials: tuple[Dice, ...]) -> list[tuple[str, str, str | None]]:
     """Each session's name, part and student. No part depends on an address, so added rows do not change it."""
     stem = PurePath(drafts[0].grid.file).stem
     sheets = list(dict.fromkeys(draft.grid.sheet or "" for draft in drafts))
-    sheet_each = len(sheets) > 1 and are_people(sheets)
+    sheet_each = len(sheets) > 1 and are_students(sheets, trials)
     on_sheet = Counter(draft.grid for draft in drafts)
     seen: Counter[str] = Counter()
     names = []
@@ -82,7 +85,7 @@ def _name(drafts: list[Draft]) -> list[tuple[str, str, str | None]]:
 
 
 def _session(
-    draft: Draft, checked: Checked, name: str, part: str, student: str | None
+    draft: Draft, checked: Checked, hints: Hints, name: str, part: str, student: str | None
 ) -> tuple[RollSession, Description]:
     rolls, used = checked.rolls, np.flatnonzero(checked.used)
     extent = slice(used[0], used[-1] + 1) if draft.counts is None else slice(None)
@@ -101,8 +104,13 @@ def _session(
         notices.append(Notice("bad-rolls", tuple(places), rolls=count))
     if draft.counts is None and (blank := len(cells[0]) - len(used)):
         missing.append(f"{blank:,} {'line' if blank == 1 else 'lines'} with no roll")
+    trial = hints.trials[0] if len(hints.trials) == 1 else rolls.dice
+    lab = lab_of(rolls.dice, hints.lab)
+    if rolls.dice == trial.step and not (lab and rolls.ordered and lab_from_stored(lab).dice == trial):
+        rolls, unfinished = rolls.as_trials(trial)  # no stored lab would say what these rolls were for
+        missing += [f"{unfinished:,} rolls of an unfinished {trial.trial}"] if unfinished else []
     session = RollSession(
-        name, rolls, "spreadsheet", student=student, source=draft.grid.file, part=part,
+        name, rolls, "spreadsheet", student=student, source=draft.grid.file, part=part, game=lab,
         rolled_with=draft.rolled_with, skipped=checked.skipped, warnings=tuple(dict.fromkeys(notices)),
     )  # fmt: skip
     return session, Description(draft.grid.sheet, span(cells), draft.layout, str(rolls.dice), rolls.n, tuple(missing))

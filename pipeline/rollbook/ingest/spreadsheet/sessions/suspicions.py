@@ -29,7 +29,7 @@ def about_the_rolls(draft: Draft, checked: Checked) -> list[Notice]:
 
 def is_sorted(rolls: Rolls) -> bool:
     """Whether the totals or the first faces only ever rise or fall, for longer than luck explains."""
-    if rolls.totals is None or rolls.n < 10:
+    if rolls.totals is None or rolls.n < 10 or rolls.dice.shape == "decay":
         return False
     for values in [rolls.totals, *([] if rolls.all_faces is None else rolls.all_faces.T)]:
         if (values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all():
@@ -42,7 +42,7 @@ def is_sorted(rolls: Rolls) -> bool:
 
 def _repeated_block(rolls: Rolls, cells: Cells) -> Notice | None:
     """A run of rolls that appears twice, as it does when rows are pasted again."""
-    if rolls.totals is None or rolls.n < 8:
+    if rolls.totals is None or rolls.n < 8 or rolls.dice.shape == "decay":
         return None
     codes = rolls.totals.astype(np.uint64)
     match = sum((count / rolls.n) ** 2 for count in rolls.counts.values())

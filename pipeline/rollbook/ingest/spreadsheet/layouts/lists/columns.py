@@ -6,6 +6,7 @@ import numpy as np
 
 from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role, Spread
 from rollbook.ingest.spreadsheet.audit.common_dice import look_like_rolls, parse_dice, sides_for_faces
+from rollbook.ingest.spreadsheet.audit.parts import are_students, names_the_outcome, parts_named, suggests_no_trials
 from rollbook.ingest.spreadsheet.cells import headings, share, words
 from rollbook.ingest.spreadsheet.layouts.groups import find_groups
 from rollbook.ingest.spreadsheet.layouts.lists.lines import Lines
@@ -17,10 +18,11 @@ FEWEST_SURE_ROLLS = 5
 
 def one_list(lines: Lines, throw: Throw, hints: Hints) -> Proposal:
     said = () if throw.faces else words.tokens(throw.heading)
-    doubt = headings.SOMETHING_ELSE if said and all(map(words.NOT_ROLLS, said)) else ""
-    named = bool(throw.faces) or throw.first.is_named_as_rolls
+    of_a_lab = names_the_outcome(throw.heading, hints.trials)
+    doubt = headings.SOMETHING_ELSE if said and all(map(words.NOT_ROLLS, said)) and not of_a_lab else ""
+    named = bool(throw.faces) or throw.first.is_named_as_rolls or of_a_lab
     few = throw.draft.size < FEWEST_SURE_ROLLS and not (named and lines.numbering)
-    slight = few or not (named or throw.first.looks_like_rolls)
+    slight = few or not (named or throw.first.looks_like_rolls or hints.trials)
     is_a_guess = len(throw.face_columns) > 1 and not throw.proved and not hints.dice
     name = f"One roll of {len(throw.faces)} dice each time" if is_a_guess else "A list of rolls"
     drafts, claims = _grouped(lines, [replace(throw.draft, doubt=doubt, slight=slight)])
@@ -40,13 +42,18 @@ def column_each(lines: Lines) -> Proposal:
     names = [throw.heading for throw in throws]
     if len(set(names)) < len(names):
         names = [throw.first.upper or throw.heading for throw in throws]
-    people = headings.are_people(names) or words.STUDENT(throws[0].first.upper)
+    people = are_students(names, lines.trials) or words.STUDENT(throws[0].first.upper)
     spread = pooled([throw.columns[-1] for throw in throws])
     sure = any(throw.faces or throw.first.is_named_as_rolls or throw.first.looks_like_rolls for throw in throws)
     slight = (spread.n < FEWEST_SURE_ROLLS and not throws[0].faces) or not (sure or look_like_rolls(spread))
     drafts = []
     for throw, name, doubt in zip(throws, names, _doubts(lines, people), strict=True):
-        if throw.first.keeps_still and len(throw.first.sample) >= 8 and not (people and headings.are_people([name])):
+        if (
+            throw.first.keeps_still
+            and not lines.trials
+            and len(throw.first.sample) >= 8
+            and not (people and headings.are_people([name]))
+        ):
             doubt = doubt or "they do not vary as rolls do"
         student = name if people and name else None
         drafts.append(replace(throw.draft, layout="columns", label=name, student=student, doubt=doubt, slight=slight))
@@ -56,7 +63,9 @@ def column_each(lines: Lines) -> Proposal:
 def _doubts(lines: Lines, people: bool) -> list[str]:
     """For each line, why it may be something other than one more session."""
     texts = [throw.heading for throw in lines.throws]
-    if any(doubts := headings.odd_ones(texts, words.NAMES_A_RESULT, headings.suggests_no_rolls)):
+    if lines.trials and all(parts_named(text, lines.trials) or names_the_outcome(text, lines.trials) for text in texts):
+        return [""] * len(texts)
+    if any(doubts := headings.odd_ones(texts, words.NAMES_A_RESULT, lambda own: suggests_no_trials(own, lines.trials))):
         return doubts
     if len(set(map(words.TOTAL, texts))) > 1 and not people:
         return ["" if words.TOTAL(text) else "a total stands beside them" for text in texts]
@@ -70,12 +79,13 @@ def _doubts(lines: Lines, people: bool) -> list[str]:
 
 def _grouped(lines: Lines, drafts: list[Draft]) -> tuple[list[Draft], list[Claim]]:
     rolled = np.any([~np.isnan(series.values) for draft in drafts for series in draft.series], axis=0)
-    groups, naming = find_groups(lines.rest, lines.numbering, drafts[0].results, rolled)
+    groups, naming = find_groups(lines.rest, lines.numbering, drafts[0].results, rolled, lines.trials)
     if lines.numbering and len(groups) == 1:
         numbers = lines.numbering.series.whole
         newest_first = numbers[0] > numbers[-1] and share(np.diff(numbers[:100]) == -1) > 0.8
         drafts = [draft.take(slice(None, None, -1)) if newest_first else draft for draft in drafts]
         drafts = [replace(draft, numbered=(int(numbers.min()), int(numbers.max()))) for draft in drafts]
+    drafts = [replace(draft, numbered_as=lines.numbering.heading) for draft in drafts] if lines.numbering else drafts
     if naming or len(groups) > 1:
         drafts = [group.naming(draft.take(group.rows)) for group in groups for draft in drafts]
     return drafts, [*(column.claimed_as(Role.TEXT) for column in naming), *lines.claims]

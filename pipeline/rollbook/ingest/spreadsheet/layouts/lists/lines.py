@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit import Claim, Hints, Role
 from rollbook.ingest.spreadsheet.audit.common_dice import dice_for_totals, dice_that_fit, share_possible
 from rollbook.ingest.spreadsheet.audit.derived import follows_rolls
 from rollbook.ingest.spreadsheet.audit.numbering import counts_again, counts_up, lists_each_once
+from rollbook.ingest.spreadsheet.audit.parts import names_the_outcome, suggests_no_trials
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up_each
 from rollbook.ingest.spreadsheet.cells import Floats, Kind, headings, share, words
 from rollbook.ingest.spreadsheet.layouts.lists.throws import Throw, find_throws, is_one_roll
@@ -28,13 +30,14 @@ class Lines:
     rest: list[Column]
     numbering: Column | None
     claims: list[Claim]
+    trials: tuple[Dice, ...] = ()
 
     @cached_property
     def are_unlike(self) -> bool:
         """Whether some lines reach far higher than others, as no rolls of the same dice would."""
         samples = [throw.columns[-1].sample for throw in self.throws]
         highs = [np.sort(sample)[len(sample) * 9 // 10] for sample in samples if len(sample) >= 15]
-        return len(highs) > 1 and bool(max(highs) > 1.6 * min(highs) + 1)
+        return len(highs) > 1 and not self.trials and bool(max(highs) > 1.6 * min(highs) + 1)
 
     @cached_property
     def name_for_each_row(self) -> list[Column]:
@@ -56,6 +59,8 @@ def ways_to_sort(table: Table, hints: Hints) -> list[Lines]:
 def _numberings(table: Table, hints: Hints) -> list[Column]:
     numeric = [column for column in table.columns if column.holds_whole_numbers and not hints.keeps(column.cells)]
     found = [column for column in numeric if counts_up(column.sample) or lists_each_once(column.sample)]
+    if hints.trials:  # with few outcomes, a short list often goes 0, 1, 0, 1 by luck
+        found = [own for own in found if own.spread.high > 3 or words.INDEX(own.heading)]
     found = [column for column in found if len(column.cells) <= SAMPLE or counts_up(column.series.whole)]
     if len(found) * 6 < len(numeric):  # among many short lists, one may go 1, 2, 3 by luck
         found = [own for own in found if len(own.sample) >= 8 or own is numeric[0] or words.INDEX(own.heading)]
@@ -76,7 +81,9 @@ def _sorted(table: Table, counting: list[Column], throws: list[Throw], hints: Hi
     # A column that counts may still say whose each row is, as players' numbers do.
     used -= {column for column in counting if column is not numbering or words.STUDENT(column.heading)}
     claims = [*(column.claimed_as(Role.INDEX) for column in counting), *proved.values(), *twins]
-    return Lines(table, throws, [column for column in table.columns if column not in used], numbering, claims)
+    return Lines(
+        table, throws, [column for column in table.columns if column not in used], numbering, claims, hints.trials
+    )
 
 
 def _may_be_rolls(column: Column) -> bool:
@@ -94,7 +101,10 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
     bases = [throw.draft for throw in throws[:_MOST_COMPARED]]
     # Two students may well hand in the same rolls.
     may_be_twins = not throws and (len(free) > 2 or headings.are_people([column.heading for column in free]))
-    for column in sorted(free, key=_unlikeliness):
+    for column in sorted(free, key=lambda own: (not names_the_outcome(own.heading, hints.trials), _unlikeliness(own))):
+        if hints.trials and not throws and _is_one_more_list(column, free, hints):
+            bases += [Throw.of_totals(column).draft][: _MOST_COMPARED - len(bases)]
+            continue
         if len(free) > _MANY and (column.looks_like_rolls or len(column.sample) < 8) and bases:
             continue
         line = column.series.values
@@ -115,6 +125,11 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
     return proved
 
 
+def _is_one_more_list(column: Column, free: list[Column], hints: Hints) -> bool:
+    """Lists of a few small numbers follow from each other by luck, so among many it takes a heading to suggest it."""
+    return len(free) > 2 and _fits(column, hints) and not (words.NOT_ROLLS | words.SUMMARY)(column.heading)
+
+
 def _margins(throws: list[Throw], free: list[Column], hints: Hints) -> dict[Column, Claim]:
     """The last few columns, where each sums up the rolls in its row."""
     proved: dict[Column, Claim] = {}
@@ -122,6 +137,8 @@ def _margins(throws: list[Throw], free: list[Column], hints: Hints) -> dict[Colu
         beside = [other.series.values for other in free if other is not column and other not in proved]
         covered, line = [throw.draft.results for throw in throws] or beside, column.series.values
         if len(covered) < 2 or len(column.sample) < 5 or not np.ptp(column.sample) or hints.keeps(column.cells):
+            continue
+        if hints.trials and _is_one_more_list(column, free, hints):
             continue
         if sums_up_each(line, np.stack(covered, axis=1)) and not any(_are_equal(other, line) for other in covered):
             proved[column] = column.claimed_as(Role.SUMMARY, SUMS_UP)
@@ -150,9 +167,9 @@ def _rolls_among(free: list[Column], hints: Hints) -> list[Column]:
         return free
     longest, unheaded = max(column.filled for column in free), len(free) > 2 and not any(own.heading for own in free)
     full = [own for own in free if unheaded or own.filled * 4 > longest or headings.are_people([own.heading])]
-    varied = [own for own in full if not own.keeps_still] or full
+    varied = [own for own in full if not own.keeps_still or (hints.trials and _fits(own, hints))] or full
     likely = [own for own in varied if _fits(own, hints) or own.is_named_as_rolls or hints.keeps(own.cells)] or varied
-    likely = [own for own in likely if not _is_headed_otherwise(own) or hints.keeps(own.cells)] or likely
+    likely = [own for own in likely if not _is_headed_otherwise(own, hints) or hints.keeps(own.cells)] or likely
     if len(likely) < 2:
         return likely
     spread, chosen = pooled(likely), set(likely)
@@ -163,9 +180,9 @@ def _rolls_among(free: list[Column], hints: Hints) -> list[Column]:
     return [column for column in full if column in chosen]
 
 
-def _is_headed_otherwise(column: Column) -> bool:
+def _is_headed_otherwise(column: Column, hints: Hints) -> bool:
     """Such a column is still asked about, if it could be rolls of the same dice."""
-    return headings.suggests_no_rolls(column.heading) and not headings.could_be_a_name(column.heading)
+    return suggests_no_trials(column.heading, hints.trials) and not headings.could_be_a_name(column.heading)
 
 
 def _numbers_games(column: Column) -> bool:
@@ -175,4 +192,6 @@ def _numbers_games(column: Column) -> bool:
 def _fits(column: Column, hints: Hints) -> bool:
     known = hints.dice or hints.usual_dice
     possible = [*known.distribution.totals, *(face for sides in known.faces for face in sides)] if known else []
+    if known and known.step:
+        return share_possible(column.sample, known) >= 0.8
     return (column.looks_like_rolls and not hints.dice_from_flag) or share(np.isin(column.sample, possible)) >= 0.8

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit import Claim, Hints, Role
 from rollbook.ingest.spreadsheet.audit.numbering import counts_up
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up, sums_up_each
@@ -21,7 +22,7 @@ _SURE = 6  # this many cells that sum up their columns in the same way are no lu
 
 
 def without_margins(table: Table, hints: Hints) -> Table:
-    rows = _Rows(table)
+    rows = _Rows(table, hints.trials)
     claims = {row: claim for row, claim in rows.margins().items() if not hints.keeps(claim.cells)}
     labels = [row - 1 for row in claims if row and not rows.has_value[row - 1]]
     found = replace(table, claims=(*table.claims, *claims.values()), notices=tuple(rows.notices))
@@ -29,7 +30,12 @@ def without_margins(table: Table, hints: Hints) -> Table:
 
 
 class _Rows:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, trials: tuple[Dice, ...]) -> None:
+        self.may_be_luck = bool(trials)  # that a plain row is the highest or the mean of those above it
+        self.of_means = any(own.divisor > 1 for own in trials)
+        self.highest = max(
+            [12, *(3 * own.open_total if own.open_total else own.limits[1] // own.divisor for own in trials)]
+        )
         self.columns, self.body = table.columns, table.body
         numeric = [at for at, column in enumerate(self.columns) if column.filled and not column.holds_words]
         self.index = next((at for at in numeric[:2] if len(numeric) > 1 and counts_up(self.columns[at].sample)), None)
@@ -90,7 +96,8 @@ class _Rows:
     def are_beyond(self, values: Floats, at: int) -> Mask:
         """Whether values are unlike a column's others: fractions, or far too large."""
         return np.asarray(
-            np.isfinite(values) & (~is_whole(values) | (values > max(12, 2 * self.columns[at].usual_high)))
+            np.isfinite(values)
+            & (~(is_whole(values) | self.of_means) | (values > max(self.highest, 2 * self.columns[at].usual_high)))
         )
 
     def words(self, row: int) -> list[str]:
@@ -122,7 +129,12 @@ class _Row:
             return None
         columns = [self.rows.columns[at].series.values[covered] for at in self.filled[:_MOST_COLUMNS]]
         values = self.cells.numbers[self.filled[:_MOST_COLUMNS]]
-        beyond_luck = len(columns) >= _SURE and len(covered) > 2 and sums_up_each(values, np.stack(columns))
+        beyond_luck = (
+            not self.rows.may_be_luck
+            and len(columns) >= _SURE
+            and len(covered) > 2
+            and sums_up_each(values, np.stack(columns))
+        )
         proved = share(np.array([sums_up(*pair) for pair in zip(values, columns, strict=True)])) >= 0.7
         proved &= beyond_luck or self.is_impossible or self.breaks_pattern or len(columns) < _SURE
         sums = np.array([column[np.isfinite(column)].sum() for column in columns])

@@ -113,7 +113,7 @@ def _holds_lists(column: Column, hints: Hints) -> bool:
     sizes = faces_per_cell(cells[cells.is_a(Kind.SEVERAL)])
     usual = int(np.median(sizes))
     if hints.dice and (hints.dice_from_flag or hints.dice.count == usual):
-        return usual != hints.dice.count and (usual > 2 or hints.dice.count == 1) and usual >= 3
+        return usual != hints.dice.count and usual >= 3
     return usual > MOST_DICE_UNSAID or (usual > 2 and share(sizes == usual) < 0.7)
 
 

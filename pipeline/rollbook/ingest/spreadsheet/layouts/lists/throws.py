@@ -3,14 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from rollbook.dice.die import Die
+from rollbook.dice.formula import Faces, Formula, evaluate
+from rollbook.dice.rules import KeepHighest, KeepLowest, rules_written
 from rollbook.ingest.spreadsheet.audit import Draft, Hints
 from rollbook.ingest.spreadsheet.audit.common_dice import dice_that_fit, parse_dice
+from rollbook.ingest.spreadsheet.audit.parts import names_the_outcome
 from rollbook.ingest.spreadsheet.cells import Floats, Kind, Series, share
 from rollbook.ingest.spreadsheet.cells.headings import names_one_throw
 from rollbook.ingest.spreadsheet.cells.series import as_faces, faces_per_cell
@@ -62,7 +66,7 @@ class Throw:
     def draft(self) -> Draft:
         if self.percentile:
             return Draft("rolls", self.percentile, stated_dice=parse_dice("d100"), also=(self.face_columns[1].cells,))
-        if self.rule in ("products", "differences"):
+        if self.rule.isalpha():  # no notation, but the name of another experiment's outcomes
             return Draft("rolls", faces=self.faces, experiment=self.rule)
         named = self.face_columns or self.columns
         dated = [column for column in self.face_columns if column.cells.is_a(Kind.DATED_PAIR).any()]
@@ -102,6 +106,7 @@ def is_one_roll(throw: Throw, hints: Hints, *, alone: bool) -> bool | None:
         return True
     if hints.layout in ("columns", "grid") and alone:
         return False
+    hints = replace(hints, dice=hints.dice.step) if hints.dice and hints.dice.step else hints
     spread, headed = pooled(throw.face_columns), all(map(DIE, texts))
     if hints.dice and hints.dice.count == count:
         return headed or spread.outside(hints.dice.faces[0][0], max(map(max, hints.dice.faces))) <= spread.n / 5
@@ -146,17 +151,21 @@ def _in_one_cell(column: Column, totals: list[Column]) -> Throw:
 
 def _rules(count: int) -> Iterator[tuple[str, Callable[[Floats], Floats]]]:
     """Ways to score the faces along the last axis, the commonest first."""
+    dice = (Die((1, 2)),) * count  # a rule's formula does not depend on the sides
+    kept = [KeepHighest(dice, limit) for limit in dict.fromkeys([count - 1, count - 2, 1]) if limit > 0]
     yield "", lambda faces: faces.sum(axis=-1)
-    if count > 2:
-        yield f"kh{count - 1}", lambda faces: np.sort(faces)[..., 1:].sum(axis=-1)
-    if count > 3:
-        yield f"kh{count - 2}", lambda faces: np.sort(faces)[..., 2:].sum(axis=-1)
-    yield "kh1", lambda faces: faces.max(axis=-1)
-    yield "kl1", lambda faces: faces.min(axis=-1)
-    yield "products", lambda faces: faces.prod(axis=-1)
-    yield "differences", lambda faces: np.ptp(faces, axis=-1)
+    for rule in [*kept, KeepLowest(dice, 1), *(kind(dice) for kind in rules_written("prefix").values())]:
+        name = f"{rule.rule}{rule.limit}" if rule.written == "suffix" else f"{rule.word}s"
+        if rule.divisor == 1:
+            yield name, partial(_scored, rule.formula(Faces(0, count)))
     if count == 2:
         yield "differences", lambda faces: faces[..., 0] - faces[..., 1]
+
+
+def _scored(formula: Formula, faces: Floats) -> Floats:
+    known = np.isfinite(faces)
+    totals = evaluate(formula, np.where(known, faces, 0).astype(np.int64).reshape(-1, faces.shape[-1]))
+    return np.where(known.all(axis=-1), totals.reshape(faces.shape[:-1]), np.nan)
 
 
 def _matches(worked: Floats, written: Floats, rule: str) -> Floats:
@@ -199,9 +208,8 @@ def _with_totals(columns: list[Column], hints: Hints) -> list[Throw]:
 
 def _scores(windows: Floats, hints: Hints) -> Iterator[tuple[str, Floats]]:
     count = windows.shape[2]
-    if hints.dice and hints.dice.count == count and not hints.dice.is_plain_sum:
-        scored = hints.dice.totals_of(np.nan_to_num(windows).astype(np.int64)).reshape(windows.shape[:2])
-        yield "", np.where(np.isnan(windows).any(axis=2), np.nan, scored)
+    if hints.dice and hints.dice.formula and hints.dice.count == count and not hints.dice.is_plain_sum:
+        yield "", _scored(hints.dice.formula, windows)
     yield from ((rule, work(windows)) for rule, work in _rules(count) if not rule or count <= 6)
 
 
@@ -235,8 +243,10 @@ def _by_headings(columns: list[Column], hints: Hints) -> list[Throw]:
     for (run, is_die), (after, _) in zip(runs, [*runs[1:], ([], False)], strict=False):
         if is_die and len(run) > 1 and names_one_throw([column.heading for column in run]):
             throw = Throw.of_faces(run)
-            total = after[0] if after and TOTAL(after[0].heading) and not after[0].holds_words else None
-            throws.append(replace(throw, total=total) if total and _could_add_up_to(run, total) else throw)
+            total = after[0] if after and not after[0].holds_words else None
+            added = total and TOTAL(total.heading) and _could_add_up_to(run, total)
+            scored = total and hints.dice and hints.dice.count and names_the_outcome(total.heading, hints.trials)
+            throws.append(replace(throw, total=total) if scored or (added and not _is_scored(hints)) else throw)
     known = hints.dice or hints.usual_dice
     return [
         throw
@@ -245,6 +255,10 @@ def _by_headings(columns: list[Column], hints: Hints) -> list[Throw]:
         or (known and known.count == len(throw.faces))
         or (_are_as_long(throw) and (len(throws) > 1 or (len(throw.faces) == 2 and _show_a_d6(throw))))
     ]
+
+
+def _is_scored(hints: Hints) -> bool:
+    return any(dice.count and not dice.is_plain_sum for dice in hints.trials)
 
 
 def _owner(column: Column) -> str:

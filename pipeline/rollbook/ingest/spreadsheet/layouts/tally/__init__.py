@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from rollbook.ingest.spreadsheet.audit import Claim, Hints, Proposal, Role, Support
+from rollbook.ingest.spreadsheet.audit.parts import names_the_outcome
 from rollbook.ingest.spreadsheet.cells import Cells, headings, share, words
 from rollbook.ingest.spreadsheet.layouts.tally.counts import Counts, Line, sort_counts
 from rollbook.ingest.spreadsheet.layouts.tally.drafts import drafts_for, stacked_tallies
@@ -32,10 +33,14 @@ def _proposal(outcomes: Outcomes, hints: Hints) -> Proposal | None:
     if not lines:
         return _without_counts(outcomes, counts, options, claims) if outcomes.columns and len(groups) == 1 else None
     support = _support(outcomes, lines, counts)
+    if outcomes.support < 0 and any(
+        names_the_outcome(own.heading, hints.trials) and not words.COUNT(own.heading) for own in lines
+    ):
+        support = Support.RULED_OUT  # "Number of rolls" beside "Trial" heads waits, and counts nothing
     least = Support.LIKELY if len(groups) > 1 or len(outcomes.rows) < 4 else Support.UNLIKELY
     if support < least and not hints.insist:
         return None
-    drafts, totals = drafts_for(outcomes, lines, groups)
+    drafts, totals = drafts_for(outcomes, lines, groups, hints.trials)
     name = "A tally" if outcomes.columns else "A count for each total, in order"
     name += f' of "{outcomes.heading[:30]}"' if counts.numbering and outcomes.heading else ""
     return Proposal(

@@ -82,7 +82,7 @@ class Counts:
 
 
 def sort_counts(outcomes: Outcomes, hints: Hints) -> Counts:
-    lines, known = _lines(outcomes), np.isfinite(outcomes.values)
+    lines, known = lines_of(outcomes), np.isfinite(outcomes.values)
     chances = chances_for(outcomes.listed, [*filter(None, [hints.dice, hints.usual_dice])])
     found = Counts([line for line in lines if line.is_countable and line.n])
     unkept = [line for line in lines if not (line.is_countable and hints.keeps(line.series.cells))]
@@ -107,7 +107,7 @@ def sort_counts(outcomes: Outcomes, hints: Hints) -> Counts:
     return found
 
 
-def _lines(outcomes: Outcomes) -> list[Line]:
+def lines_of(outcomes: Outcomes) -> list[Line]:
     cells, (texts, uppers) = outcomes.cells, outcomes.headings
     body, above, times = cells[outcomes.rows], cells[: outcomes.rows[0]], Counter(texts)
     corner = above[:, outcomes.columns[0]].texts() if outcomes.columns and len(above) < 50 else []

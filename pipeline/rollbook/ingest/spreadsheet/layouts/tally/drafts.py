@@ -1,8 +1,12 @@
 """A session for each line of counts, with any doubt about it, checked against the tally's own totals."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit import Claim, Draft, Role
+from rollbook.ingest.spreadsheet.audit.parts import are_students, parts_named
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP
 from rollbook.ingest.spreadsheet.cells import headings, span, words
 from rollbook.ingest.spreadsheet.layouts.groups import Group, groups_by_name, name_columns
@@ -11,6 +15,7 @@ from rollbook.ingest.spreadsheet.layouts.tally.counts import Line
 from rollbook.ingest.spreadsheet.layouts.tally.outcomes import Outcomes
 from rollbook.notices import Notice
 
+_WINS = words.Words("wins won")
 _NOT_COUNTS = words.NOT_ROLLS | words.OUTCOME | words.TOTAL | words.Words("all everyone combined pooled overall")
 
 
@@ -31,17 +36,21 @@ def stacked_tallies(outcomes: Outcomes) -> tuple[list[Group], list[int]]:
     return [Group(rows) for rows in np.split(np.arange(len(cells)), restarts)], []
 
 
-def drafts_for(outcomes: Outcomes, lines: list[Line], groups: list[Group]) -> tuple[list[Draft], list[Claim]]:
+def drafts_for(
+    outcomes: Outcomes, lines: list[Line], groups: list[Group], trials: Sequence[Dice]
+) -> tuple[list[Draft], list[Claim]]:
     """The drafts, and claims on the rows that add them up."""
     several = len(lines) > 1
-    people = lines[0].of_student or (several and headings.are_people([line.name for line in lines]))
+    people = lines[0].of_student or (several and are_students([line.name for line in lines], trials))
     suggest_other = _NOT_COUNTS if several else words.NOT_ROLLS
-    doubts = headings.odd_ones([line.heading for line in lines], words.COUNT | words.OBSERVED, suggest_other)
+    texts = ["" if trials and (_WINS(own.heading) or parts_named(own.name, trials)) else own.heading for own in lines]
+    doubts = headings.odd_ones(texts, words.COUNT | words.OBSERVED, suggest_other)
     usual = float(np.median([line.n for line in lines])) if len(lines) > 2 else lines[0].n
     claims, wrong = _totals(outcomes, lines) if len(groups) == 1 else ([], {})
     drafts = []
     for line, doubt in zip(lines, doubts, strict=True):
-        doubt = line.doubt or ("" if _is_plainly_counts(line, several) else doubt) or _runs_one_way(line, outcomes)
+        doubt = line.doubt or ("" if _is_plainly_counts(line, several) else doubt)
+        doubt = doubt or ("" if trials else _runs_one_way(line, outcomes))
         notices = wrong.get(line, [])
         if abs(line.n - usual) > usual / 4 and not any(map(str.isdigit, line.heading)) and not doubt:
             if len(lines) == 2 and not line.of_student:

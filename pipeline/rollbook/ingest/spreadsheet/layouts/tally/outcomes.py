@@ -7,9 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit import Hints, Support
 from rollbook.ingest.spreadsheet.audit.common_dice import parse_dice
 from rollbook.ingest.spreadsheet.audit.numbering import counts_up
+from rollbook.ingest.spreadsheet.audit.parts import names_the_outcome
 from rollbook.ingest.spreadsheet.cells import (
     Cells,
     Floats,
@@ -31,7 +33,7 @@ _LONGEST = 3000  # rows, unless a heading says that they are counted
 _FIRST_LINES = 6
 _SIDES = (4, 6, 8, 10, 12, 20)
 _ENDS = {(low, high) for low in (0, 1) for high in (*_SIDES, 100)} | {(2, 2 * sides) for sides in _SIDES}
-_AN_OUTCOME = words.RESULT | words.Words("x k bin bins")
+_AN_OUTCOME = words.RESULT | words.Words("x k bin bins horse")
 _A_TARGET = words.Words("target need needed looking aim goal round ronde runde")
 _NOT_AN_OUTCOME = words.Words("player student group team game trial test column col v")
 _WHOSE = words.STUDENT | words.GROUP
@@ -51,6 +53,7 @@ class Outcomes:
     faces: tuple[Series, ...] = ()
     turned: bool = False  # they run across the sheet
     wording: str = ""  # what each is written with, as "Sum of" in "Sum of 7"
+    trials: tuple[Dice, ...] = ()
 
     @property
     def layout(self) -> str:
@@ -89,6 +92,8 @@ class Outcomes:
         heading, steps = self.heading, np.diff(self.listed)
         if self.faces or not self.columns:
             return 0
+        if names_the_outcome(heading, self.trials):
+            return Support.HEADED
         if _A_TARGET(heading) or (_WHOSE(heading) and not words.RESULT(heading)):
             return Support.RULED_OUT
         if (_AN_OUTCOME(heading) or parse_dice(heading) or says_count(self.wording)) and not _NUMBERS_A_ROLL.search(
@@ -112,7 +117,10 @@ def find_outcomes(block: Cells, hints: Hints) -> list[Outcomes]:
         filled = np.flatnonzero(per_column(cells.is_filled) > 1).tolist()
         counted |= hints.insist and len(cells) >= cells.width
         for column in dict.fromkeys([*filled[:_FIRST_LINES], *filled[-2:]]):
-            lines = [_in_line(cells, column, counted=counted), _pairs(cells, column, counted=counted)]
+            lines = [
+                _in_line(cells, column, counted=counted, trials=hints.trials),
+                _pairs(cells, column, counted=counted),
+            ]
             found += [_with_unreadable_rows(replace(line, turned=turned)) for line in lines if line]
         found += filter(None, [_unwritten(cells, hints)])
     if not any(line.is_complete and line.support >= 0 and line.columns for line in found):
@@ -121,18 +129,25 @@ def find_outcomes(block: Cells, hints: Hints) -> list[Outcomes]:
     return [own for own in found if own.is_complete or own.support > 1 or own.faces or (np.diff(own.values) == 1).all()]
 
 
-def _in_line(cells: Cells, column: int, *, counted: bool) -> Outcomes | None:
+def _in_line(cells: Cells, column: int, *, counted: bool, trials: tuple[Dice, ...]) -> Outcomes | None:
     line = cells[:, column]
     worded = np.count_nonzero(line.is_word) > np.count_nonzero(line.is_value) and len(line) <= 300
     values, wording = _in_words(line) if worded else (line.numbers, "")
     rows = np.flatnonzero(is_whole(values))
     listed, steps, n = values[rows], np.diff(values[rows]), len(rows)
+    counted |= bool(
+        trials
+        and n
+        and names_the_outcome("".join(cells[: rows[0], column][-1:].texts()), trials)
+        and (steps > 0).all()
+        and n > 3
+    )
     if n < (2 if counted else 4) or abs(listed).max() > 10_000 or _NOT_AN_OUTCOME(wording):
         return None
-    if np.ptp(listed) > 2 * n + 10 and np.ptp(steps):
+    if np.ptp(listed) > 2 * n + 10 and np.ptp(steps) and not (counted and trials):
         return None
     distinct, in_order = len(np.unique(listed)), share(steps > 0) >= 0.8 or (steps < 0).all()
-    found = Outcomes(cells, (column,), rows, Series(line[rows], listed), wording=wording)
+    found = Outcomes(cells, (column,), rows, Series(line[rows], listed), wording=wording, trials=trials)
     if distinct < n - (in_order and n > 6):  # each student's tally may stand below the last one's
         return found if counted and share(steps > 0) > 0.6 and distinct > 2 else None
     # A row of a long list may look like outcomes by luck, so the more lines there are, the more it takes.

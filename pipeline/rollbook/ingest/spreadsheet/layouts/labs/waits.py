@@ -1,0 +1,56 @@
+"""A row for each wait with its rolls written out, in one cell or a cell each, and perhaps their number beside them."""
+
+import numpy as np
+
+from rollbook.dice.repeats import Wait
+from rollbook.ingest.spreadsheet.audit import Draft, Hints, Proposal, Role, Support
+from rollbook.ingest.spreadsheet.audit.numbering import counts_up
+from rollbook.ingest.spreadsheet.cells import Cells, Series, any_in_row, share
+from rollbook.ingest.spreadsheet.cells.series import DISAGREES
+from rollbook.ingest.spreadsheet.cells.text import numbers_in
+from rollbook.ingest.spreadsheet.layouts.groups import find_groups
+from rollbook.ingest.spreadsheet.layouts.table import make_table
+from rollbook.ingest.spreadsheet.limits import LARGEST_BY_HAND
+
+_MOST = 0.8  # of the rows must be whole waits
+
+
+def propose(block: Cells, hints: Hints) -> list[Proposal]:
+    dice = hints.dice
+    if not isinstance(dice, Wait) or block.at.size > LARGEST_BY_HAND or hints.layout not in (None, "rolls"):
+        return []
+    table = make_table(block, across=False)
+    numeric = [column for column in table.columns if column.cells.is_value.any() and not column.holds_words]
+    index = numeric.pop(0) if numeric and counts_up(numeric[0].sample) else None
+    for count in [None, *numeric[:1], *numeric[-1:]]:
+        if not (columns := [column for column in numeric if column is not count]):
+            continue
+        cells = block.grid.cells_at(np.stack([column.cells.at for column in columns], axis=1))
+        used = any_in_row(cells.is_value)
+        rolls = [numbers_in(" ".join(cells[row].texts())) for row in np.flatnonzero(used)]
+        whole = np.array(
+            [
+                own.count(dice.target) == 1 and own[-1] == dice.target and all(map(dice.throw.gives, own))
+                for own in rolls
+            ]
+        )
+        waits = np.full(len(cells), np.nan)
+        waits[used] = np.where(whole, [*map(len, rolls)], DISAGREES)
+        if len(rolls) < 3 or share(whole) < _MOST or waits[used].max() < 2:
+            continue
+        series = Series(cells[:, 0], waits)
+        if count:
+            written = count.series.values
+            series = Series(
+                count.cells,
+                np.where(used & count.cells.is_filled & (written != waits), DISAGREES, np.where(used, waits, written)),
+            )
+        groups, naming = find_groups(
+            [own for own in table.columns if own.holds_words], index, series.values, ~np.isnan(series.values)
+        )
+        draft = Draft("rolls", series, headings=(dice.word,))
+        claims = [own.claimed_as(Role.DERIVED, "the rolls of each wait") for own in columns]
+        claims += [own.claimed_as(Role.INDEX) for own in [index, *naming] if own]
+        drafts = [group.naming(draft.take(group.rows)) for group in groups]
+        return [Proposal("A row for each wait", {"layout": "rolls"}, drafts, claims, Support.EXACT)]
+    return []
