@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from rollbook.classes import lookup, names, reimport
+from rollbook.classes.choosing import lab_on
 from rollbook.classes.counting import attention, replacing, saved_files
 from rollbook.classes.counting.count import Count, with_teams
 from rollbook.classes.hand_ins import HandIn, hand_ins, name_from_file
@@ -23,6 +24,7 @@ from rollbook.notices import to_stored
 from rollbook.results import ImportedFile, ImportedSession, ImportResult, ImportStatus, info_of
 from rollbook.rolls import RollSession
 from rollbook.store import rolls, sessions
+from rollbook.store.class_labs import part_for
 from rollbook.store.sessions import StoredSession
 
 
@@ -41,13 +43,20 @@ class ImportOptions:
 def import_files(
     context: Context, paths: Sequence[str | Path], reading: ReadOptions, options: ImportOptions
 ) -> ImportResult:
+    return ImportResult(tuple(file for _, _, file in each_import(context, paths, reading, options)))
+
+
+def each_import(
+    context: Context, paths: Sequence[str | Path], reading: ReadOptions, options: ImportOptions
+) -> Iterator[tuple[HandIn, ReadOptions, ImportedFile]]:
+    """Each file as it is done, with the options that it was first read with."""
     if options.replace and options.new:
         raise UsageError("Choose --replace or --new, not both.")
     options = replace(options, rolled_with=names.tidy_note(options.rolled_with))
     classroom = lookup.peek_classroom(context.database, options.classroom)
     reading = replace(reading, usual_dice=reading.usual_dice or (classroom.dice if classroom else None))
-    if reading.lab and reading.dice and not (lab := lab_from_stored(reading.lab)).on(Dice.parse(reading.dice)):
-        raise UsageError(f"{lab.title} is not played with {reading.dice}. Leave out --dice or --lab.")
+    if reading.lab and reading.dice:
+        lab_on(lab_from_stored(reading.lab), Dice.parse(reading.dice))
     if classroom and not reading.lab:
         reading, options = replace(reading, lab=classroom.game), replace(options, of_class_lab=True)
     # Files for a class are hand-ins, whether a folder or the shell gathered them.
@@ -59,16 +68,15 @@ def import_files(
         files = [replace(files[0], author=person_in(name_from_file(files[0].path.stem)))]
     if reading.mend and len(files) > 1:
         raise UsageError("--mend is for one file. Import that file alone.")
-    outcomes = []
     for number, hand_in in enumerate(files, 1):
         context.progress(f"Reading {hand_in.source} ({number} of {len(files)})")
         try:
-            outcomes.append(_import_file(context, hand_in, reading, options))
+            outcome = _import_file(context, hand_in, reading, options)
         except RollbookError as error:
             if isinstance(error, StorageError) or (isinstance(error, UsageError) and len(files) == 1):
                 raise  # not this file's fault
-            outcomes.append(ImportedFile(hand_in.path, error=error))
-    return ImportResult(tuple(outcomes))
+            outcome = ImportedFile(hand_in.path, error=error)
+        yield hand_in, reading, outcome
 
 
 def _import_file(context: Context, hand_in: HandIn, reading: ReadOptions, options: ImportOptions) -> ImportedFile:
@@ -96,15 +104,8 @@ def _import_file(context: Context, hand_in: HandIn, reading: ReadOptions, option
     return stored
 
 
-def _counts_for(dice: str, wanted: str, lab: str | None) -> bool:
-    """Whether rolls of these dice count for a class: they are its own, or those of a part of its lab."""
-    own = lab_from_stored(lab).on(Dice.parse(wanted)) if lab else None
-    part = own and own.on(Dice.parse(dice))
-    return dice == wanted or bool(own and part and part.dice in own.all_dice)
-
-
 def _check_dice(file: ReadFile, wanted: str | None, lab: str | None) -> None:
-    if wanted and not any(_counts_for(str(session.dice), wanted, lab) for session in file.sessions):
+    if wanted and not any(part_for(lab, wanted, str(session.dice), session.rolls.ordered) for session in file.sessions):
         dice = str(file.sessions[0].dice)
         raise ChoiceNeededError(
             f"These are rolls of {dice}, but your class rolls {wanted}, so they would not count. Is it the right file?",
@@ -166,7 +167,7 @@ class _FileImport:
             if likeness.needs_choice and ids & {likeness.kept.id, likeness.other.id}:
                 yield attention.about(likeness).text
         lab = self.classroom.game if self.classroom else None
-        if wanted and (other := {each.dice for each in stored if not _counts_for(each.dice, wanted, lab)}):
+        if wanted and (other := {each.dice for each in stored if not part_for(lab, wanted, each.dice, each.ordered)}):
             yield f"The class rolls {wanted}, so these rolls of {min(other)} do not count for it."
 
     def _into_recording(self, session: RollSession, student_id: int | None) -> tuple[int, ImportStatus] | None:

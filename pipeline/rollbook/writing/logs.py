@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rollbook.classes import lookup
+from rollbook.classes.choosing import lab_on
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
@@ -13,6 +14,7 @@ from rollbook.marking.logs.excel_log import MOST_ROLLS, excel_log
 from rollbook.marking.logs.tally_sheet import tally_sheet
 from rollbook.render.formats import checked_formats, render
 from rollbook.render.paper import paper_named
+from rollbook.store.class_labs import class_lab
 from rollbook.writing.output import OutputFolder
 from rollbook.writing.plan import Written
 
@@ -36,18 +38,26 @@ def write_templates(
     if classroom is not None:
         with context.database.reading() as connection:
             found = lookup.find_classroom(connection, classroom)
-        classroom, dice, n = found.name, dice or found.dice, found.planned_rolls if n is None else n
-    rolled, n = Dice.parse(dice or USUAL_DICE), USUAL_ROLLS if n is None else n
+        classroom, n = found.name, found.planned_rolls if n is None else n
+        if not lab:
+            own, dice = class_lab(found.game, found.dice), dice or found.dice
+            lab = own.on(Dice.parse(dice)) if own and dice else own
+    lab = lab and lab_on(lab, Dice.parse(dice) if dice else None)
+    rolled = lab.dice if lab else Dice.parse(dice or USUAL_DICE)
+    n, name = (lab.trials if lab else USUAL_ROLLS) if n is None else n, classroom or (lab.title if lab else rolled)
     if not 1 <= n <= MOST_ROLLS:
         raise UsageError(f"A blank log can have from 1 to {MOST_ROLLS:,} rolls. Choose another number with -n.")
     files = [
-        ("roll log", ".xlsx", excel_log(rolled, n, classroom)),
-        *(("tally sheet", f".{kind}", render(tally_sheet(rolled, n, classroom), kind, None, size)) for kind in kinds),
+        ("roll log", ".xlsx", excel_log(rolled, n, classroom, lab)),
+        *(
+            ("tally sheet", f".{kind}", render(tally_sheet(rolled, n, classroom, lab), kind, None, size))
+            for kind in kinds
+        ),
         ("recorder", ".html", recorder_page(str(rolled), n, classroom)),
     ]
     with OutputFolder(out) as folder:
         paths = [
-            folder.write(f"{classroom or rolled} {kind}", suffix, content, owner=f"{kind} for {classroom or rolled}")
+            folder.write(f"{name} {kind}", suffix, content, owner=f"{kind} for {name}")
             for kind, suffix, content in files
         ]
     return Written(tuple(paths), (), tuple(folder.notes))

@@ -1,4 +1,4 @@
-"""Simulated logs of each lab, as students keep them. Each gives its cells, and the outcomes by dice as they are shown."""
+"""Simulated logs of each lab, as students keep them. Each gives its cells, and its dice with their outcomes."""
 
 from collections import Counter
 

@@ -35,11 +35,14 @@ def is_right(reading, case):
     )
 
 
+LABS = {"other-decay.csv", "other-decayed.csv", "other-product.csv", "other-horse-race.csv"}
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_a_hard_log(name):
     case, path = CASES[name], FOLDER / name
     if case["without_flags"] == "refuses":
-        with pytest.raises(DataError):
+        with pytest.raises(ChoiceNeededError if name in LABS else DataError):
             read(path)
     elif case["without_flags"] == "right":
         assert is_right(read(path), case)
@@ -91,7 +94,7 @@ OTHER_EXPERIMENTS = {
 
 @pytest.mark.parametrize("name", OTHER_EXPERIMENTS)
 def test_another_experiment_is_named(name):
-    with pytest.raises(DataError, match=f"not a log of sums.*{name}"):
+    with pytest.raises((DataError, ChoiceNeededError), match=f"not a log of sums.*{name}"):
         read(OTHER_EXPERIMENTS[name])
 
 

@@ -180,7 +180,6 @@ def test_a_d10_shows_0_for_10():
 
 NOT_ROLLS = {
     "marks": numbered(["Quiz 1", *TOTALS], ["Exam", *reversed(TOTALS)]),
-    "waits": numbered(["Rolls until a six", *D20]),
     "payouts": [["Sum", "Payout"], *([total, 30 // ways] for total, ways in WAYS.items())],
 }
 

@@ -106,4 +106,8 @@ def _prepared(sheets: list[Grid], options: ReadOptions) -> tuple[dict[Grid, list
         kept.update({grid: wanted} if options.keep else {})
         set_aside += claims
     cover = [label for grid, own in labels.items() if grid.kinds.max() < Kind.NUMBER for label in own]
+    if len(hints.trials) > 1:  # a blank log has a sheet for each part, and asks whose it is on the first alone
+        said = [label for own in labels.values() for label in own if label.topic in ("student", "rolled with")]
+        once = [label for label in said if sum(other.topic == label.topic for other in said) == 1]
+        labels = {grid: list(dict.fromkeys([*own, *once])) for grid, own in labels.items()}
     return {grid: own or cover for grid, own in labels.items()}, replace(hints, kept=kept), set_aside

@@ -28,7 +28,11 @@ def may_be_a_lab(account: Account, *, asks: bool) -> bool:
     """A quick look, which spares an ordinary log the loading of every lab."""
     if any(map(_are_means, account.ledger.claims)):
         return True
-    read = [(draft, str(dice)) for draft, dice in zip(account.drafts, account.dice, strict=True) if not draft.doubt]
+    read = [
+        (draft, str(dice))
+        for draft, dice in zip(account.drafts, account.dice, strict=True)
+        if not draft.doubt or (draft.counts and not draft.experiment)
+    ]
     if any(dice == "2d6" and draft.size > 3 for draft, dice in read):
         return False
     return asks or all(dice != "1d6" and draft.size <= _SHORT for draft, dice in read)

@@ -1,5 +1,6 @@
 """The Excel log: a row for each roll, with a tally and a chart that fill as rolls are typed."""
 
+import re
 from io import BytesIO
 
 from xlsxwriter import Workbook
@@ -8,6 +9,9 @@ from xlsxwriter.worksheet import Worksheet
 
 from rollbook.dice import Dice
 from rollbook.dice.formula import in_sheet
+from rollbook.ingest.spreadsheet.audit.checks import outcome_word
+from rollbook.ingest.spreadsheet.layouts.template import log_headings
+from rollbook.labs.lab import Lab
 from rollbook.render.excel.styles import FONT, Styles
 from rollbook.render.palette import ACCENT, RULE
 from rollbook.words import describe_values
@@ -20,51 +24,109 @@ _SHEET = "Rolls"
 _HEADINGS = 7  # the row of the headings, counted from 0
 _FIRST = _HEADINGS + 1
 _A4 = 9
+_LINE = 100  # characters across the page
 
 
-def excel_log(dice: Dice, n: int, classroom: str | None) -> bytes:
-    file = BytesIO()
+def excel_log(dice: Dice, n: int, classroom: str | None, lab: Lab | None = None) -> bytes:
+    """With a sheet for each of the lab's parts."""
+    file, parts = BytesIO(), lab.all_dice if lab else (dice,)
     with Workbook(file, {"in_memory": True, "default_format_properties": FONT}) as workbook:
-        sheet, styles = workbook.add_worksheet(_SHEET), Styles(workbook)
-        faces = dice.count if dice.count <= MOST_DICE_LISTED and not dice.total_is_face else 0
-        _write_labels(sheet, styles, dice, classroom, faces)
-        _write_rolls(sheet, styles, dice, n, faces)
-        _write_tally(workbook, sheet, styles, dice, n, faces + 1)
-        sheet.set_column(0, 0, 14)
-        sheet.hide_gridlines(2)
-        sheet.set_selection(2, 1, 2, 1)
-        sheet.set_paper(_A4)
-        sheet.fit_to_pages(1, 0)
+        styles = Styles(workbook)
+        for number, part in enumerate(parts, 1):
+            name = re.sub(r"[][:*?/\\']", " ", f"{number}. {part.title}")[:31] if len(parts) > 1 else _SHEET
+            sheet, headings = workbook.add_worksheet(name), log_headings(part)
+            headings = headings if len(headings) - 2 <= MOST_DICE_LISTED else [headings[0], headings[-1]]
+            _write_labels(sheet, styles, part, classroom, lab, has_faces=len(headings) > 2, is_first=number == 1)
+            _write_rolls(sheet, styles, part, n, headings)
+            _write_chart(workbook, sheet, styles, part, n, headings)
+            sheet.set_column(0, 0, 14)
+            sheet.hide_gridlines(2)
+            sheet.set_selection(2, 1, 2, 1)
+            sheet.set_paper(_A4)
+            sheet.fit_to_pages(1, 0)
     return file.getvalue()
 
 
-def _write_labels(sheet: Worksheet, styles: Styles, dice: Dice, classroom: str | None, faces: int) -> None:
-    sheet.merge_range(0, 0, 0, 11, "", styles.get("title"))
-    sheet.write_string(0, 0, f"Roll log for {classroom}" if classroom else "Roll log", styles.get("title"))
-    sheet.set_row(0, 28)
+def _write_labels(
+    sheet: Worksheet,
+    styles: Styles,
+    dice: Dice,
+    classroom: str | None,
+    lab: Lab | None,
+    *,
+    has_faces: bool,
+    is_first: bool,
+) -> None:
+    def across(row: int, text: str, style: str, height: float) -> None:
+        sheet.merge_range(row, 0, row, 11, "", styles.get(style))
+        sheet.write_string(row, 0, text, styles.get(style))
+        sheet.set_row(row, height * (1 + len(text) // _LINE))
+
+    title = lab.title if lab else "Roll log"
+    across(0, f"{title} for {classroom}" if classroom else title, "title", 28)
+    if lab:
+        across(1, " ".join([lab.question, *lab.instructions]), "body", 15)
     for row, (label, value) in enumerate([("Name:", ""), ("Dice:", str(dice)), ("Rolled with:", "")], 2):
-        sheet.write_string(row, 0, label, styles.get("heading2"))
-        sheet.merge_range(row, 1, row, 4, value, styles.get("body" if value else "blank"))
-    hint = {"input_message": "For example: real dice, or an online dice roller."}
-    sheet.data_validation(4, 1, 4, 1, {"validate": "any", **hint})
-    how = "Type each face and the total fills in, or type just the total." if faces else "Type one roll in each row."
-    sheet.merge_range(5, 0, 5, 11, f"{how} Keep the order in which you rolled.", styles.get("note"))
+        if is_first or value:
+            sheet.write_string(row, 0, label, styles.get("heading2"))
+            sheet.merge_range(row, 1, row, 4, value, styles.get("body" if value else "blank"))
+    if is_first:
+        hint = {"input_message": "For example: real dice, or an online dice roller."}
+        sheet.data_validation(4, 1, 4, 1, {"validate": "any", **hint})
+    word = outcome_word(dice)
+    how = (
+        f"Type each face and the {word} fills in, or type just the {word}."
+        if has_faces
+        else f"Type the {word} of one {dice.trial} in each row."
+        if word != dice.trial
+        else f"Type one {word} in each row."
+    )
+    across(5, f"{dice.instruction}. {how} Keep them in order.", "note", 15)
 
 
-def _write_rolls(sheet: Worksheet, styles: Styles, dice: Dice, n: int, faces: int) -> None:
-    total, last = faces + 1, _FIRST + n - 1
-    headings = ["Roll", *(f"Die {die}" for die in range(1, total)), "Face" if dice.total_is_face else "Total"]
+def _write_rolls(sheet: Worksheet, styles: Styles, dice: Dice, n: int, headings: list[str]) -> None:
+    total, last = len(headings) - 1, _FIRST + n - 1
     sheet.write_row(_HEADINGS, 0, headings, styles.get("column right"))
     for row in range(_FIRST, last + 1):
         sheet.write_number(row, 0, row - _HEADINGS, styles.get("ordinary"))
         sheet.write_row(row, 1, [None] * total, styles.get("blank"))
-        if faces and dice.formula:
-            score = in_sheet(dice.formula, [xl_rowcol_to_cell(row, column) for column in range(1, total)])
-            formula = f'=IF(COUNT({_cells(row, 1, faces)})={faces},{score},"")'
-            sheet.write_formula(row, total, formula, styles.get("subtotal"), "")
-    for column, sides in enumerate(dice.faces[:faces], 1):
-        sheet.data_validation(_FIRST, column, last, column, _only(sides, "This die shows"))
-    sheet.data_validation(_FIRST, total, last, total, _only(dice.distribution.totals, "These dice give"))
+        if total > 1:
+            sheet.write_formula(row, total, _outcome_formula(dice, row), styles.get("subtotal"), "")
+    for column, die in enumerate(dice.thrown[: total - 1], 1):
+        rule = _one_of([name[0].upper() for name in die.names]) if die.names else _only(die.faces, "This die shows")
+        sheet.data_validation(_FIRST, column, last, column, rule)
+    sheet.data_validation(_FIRST, total, last, total, _possible(dice))
+
+
+def _outcome_formula(dice: Dice, row: int) -> str:
+    assert dice.formula
+    cells, sides = _cells(row, 1, dice.count), dice.thrown[0].names
+    if sides:  # coins, of which the first side is counted
+        return f'=IF(COUNTA({cells})={dice.count},COUNTIF({cells},"{sides[0][0].upper()}*"),"")'
+    score = in_sheet(dice.formula, [xl_rowcol_to_cell(row, column) for column in range(1, dice.count + 1)])
+    if dice.names:
+        labels = ",".join(f'"{label}"' for _, label in dice.names.values())
+        score = f"CHOOSE({score},{labels})"
+    elif dice.divisor > 1:
+        score = f"ROUND(({score})/{dice.divisor},2)"
+    return f'=IF(COUNT({cells})={dice.count},{score},"")'
+
+
+def _possible(dice: Dice) -> dict[str, object]:
+    if dice.names:
+        return _one_of([dice.label(total) for total in dice.distribution.totals])
+    if dice.is_whole and not dice.open_total:
+        return _only(dice.distribution.totals, "These dice give")
+    low, high = map(dice.value, dice.limits)
+    refusal = {"error_title": "Not possible", "error_message": f"A {dice.word} is {dice.possible}."}
+    kind = "integer" if dice.is_whole else "decimal"
+    return {"validate": kind, "criteria": "between", "minimum": low, "maximum": high, **refusal}
+
+
+def _one_of(names: list[str]) -> dict[str, object]:
+    if len(",".join(names)) > LONGEST_LIST:
+        return {"validate": "any", "input_message": "Type a name from the tally."}
+    return {"validate": "list", "source": names, "error_title": "Not possible", "error_message": "Pick from the list."}
 
 
 def _cells(row: int, first: int, count: int) -> str:
@@ -81,21 +143,26 @@ def _only(values: tuple[int, ...], lead: str) -> dict[str, object]:
     return {"validate": "integer", "criteria": "between", "minimum": allowed[0], "maximum": allowed[-1], **refusal}
 
 
-def _write_tally(workbook: Workbook, sheet: Worksheet, styles: Styles, dice: Dice, n: int, totals_column: int) -> None:
-    totals, left = dice.distribution.totals, totals_column + 2
-    rolled = xl_range_abs(_FIRST, totals_column, _FIRST + n + MOST_ROLLS, totals_column)  # rows may be added
-    word = "Face" if dice.total_is_face else "Total"
-    sheet.write_row(_HEADINGS, left, [word, "Count"], styles.get("column right"))
-    for row, total in enumerate(totals, _FIRST):
-        sheet.write_number(row, left, total, styles.get("ordinary"))
-        sheet.write_formula(row, left + 1, f"=COUNTIF({rolled},{xl_rowcol_to_cell(row, left)})", styles.get("ordinary"))
-    last = _HEADINGS + len(totals)
-    chart = workbook.add_chart({"type": "column"})
-    places = {"categories": [_SHEET, _FIRST, left, last, left], "values": [_SHEET, _FIRST, left + 1, last, left + 1]}
+def _write_chart(workbook: Workbook, sheet: Worksheet, styles: Styles, dice: Dice, n: int, headings: list[str]) -> None:
+    """Of the tally, or else of a run of dice left, whose counts mean nothing."""
+    column, left = len(headings) - 1, len(headings) + 1
+    if dice.shape == "decay":
+        x, y, rows, axes = 0, column, n, headings
+    else:
+        x, y, rows, axes = left, left + 1, len(dice.distribution.totals), [headings[-1], "Count"]
+        rolled = xl_range_abs(_FIRST, column, _FIRST + n + MOST_ROLLS, column)  # rows may be added
+        sheet.write_row(_HEADINGS, left, axes, styles.get("column right"))
+        for row, total in enumerate(dice.distribution.totals, _FIRST):
+            is_open = total == dice.open_total
+            sheet.write(row, x, f"{total} or more" if is_open else dice.value(total), styles.get("ordinary right"))
+            wanted = f'">={total}"' if is_open else xl_rowcol_to_cell(row, x)
+            sheet.write_formula(row, y, f"=COUNTIF({rolled},{wanted})", styles.get("ordinary"))
+    chart, last = workbook.add_chart({"type": "column"}), _HEADINGS + rows
+    places = {"categories": [sheet.name, _FIRST, x, last, x], "values": [sheet.name, _FIRST, y, last, y]}
     chart.add_series({**places, "fill": {"color": ACCENT}, "gap": 40})
-    chart.set_title({"name": "Your rolls so far", "name_font": {"size": 12}})
-    chart.set_x_axis({"name": word})
+    chart.set_title({"name": f"Your {dice.trials} so far", "name_font": {"size": 12}})
+    chart.set_x_axis({"name": axes[0]})
     gridlines = {"visible": True, "line": {"color": RULE}}
-    chart.set_y_axis({"name": "Count", "min": 0, "major_gridlines": gridlines})
+    chart.set_y_axis({"name": axes[1], "min": 0, "major_gridlines": gridlines})
     chart.set_legend({"none": True})
-    sheet.insert_chart(_HEADINGS, left + 3, chart, {"description": f"A bar chart of the count of each {word.lower()}."})
+    sheet.insert_chart(_HEADINGS, y + 2, chart, {"description": f"A bar chart: {axes[1]} for each {axes[0].lower()}."})

@@ -13,7 +13,7 @@ from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints, Way
 from rollbook.ingest.spreadsheet.cells import Series, share
 from rollbook.ingest.spreadsheet.cells.headings import are_people, counts_something, other_experiment, suggests_no_rolls
 from rollbook.ingest.spreadsheet.cells.outcomes import as_sides, as_totals, names_of
-from rollbook.ingest.spreadsheet.cells.words import DIE, NUMBER_NAMES, ROLL, THEORY, TOTAL, Words, tokens
+from rollbook.ingest.spreadsheet.cells.words import DIE, NUMBER_NAMES, THEORY, TOTAL, Words, tokens
 
 MEAN = Words("mean means average averages avg mittelwert moyenne media promedio")
 _NUMBERS = {name: str(number) for number, name in enumerate(NUMBER_NAMES, 1)} | {"single": "1 die", "double": "2 dice"}
@@ -23,6 +23,7 @@ _SIZE = re.compile(
 )
 _OUTCOMES = Words("winner winners winning won wins wait waits waiting until needed took taken tries")
 _TRIALS = re.compile(r"(?i)\b(number|no\.?|#) of\b|\b(rolls|throws) (to|before|for)\b|\bhow many\b|^races?\b")
+_ROLLS = Words("rolls throws tosses spins turns")
 _SLIPS = 0.15  # of a list may be bad cells, and it still fits
 _BEYOND_LUCK = 12  # means in a row that all fit a smaller sample
 
@@ -50,7 +51,7 @@ def names_the_outcome(heading: str, trials: Sequence[Dice]) -> bool:
         bool(re.search(rf"\b{re.escape(dice.word)}s?\b", heading.casefold()))
         or (other_experiment(heading) or "") == other_experiment(dice.words)
         or (dice.word.startswith("number") and _is_counted(heading, dice))
-        or (counts_something(heading) and bool(dice.open_total) and ROLL(heading))
+        or (counts_something(heading) and bool(dice.open_total) and _ROLLS(heading))
         for dice in trials
     ) and not (THEORY(heading) or "tails" in tokens(heading))
 

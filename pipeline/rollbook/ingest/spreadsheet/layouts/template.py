@@ -8,7 +8,7 @@ from rollbook.ingest.spreadsheet.audit.checks import outcome_word
 from rollbook.ingest.spreadsheet.cells import Cells
 from rollbook.ingest.spreadsheet.cells.outcomes import names_of
 from rollbook.ingest.spreadsheet.layouts.lists.margins import without_margins
-from rollbook.ingest.spreadsheet.layouts.table import make_table
+from rollbook.ingest.spreadsheet.layouts.table import Column, Table
 from rollbook.words import capital
 
 _TOP_ROWS = 15
@@ -52,7 +52,7 @@ def own_tally(beside: Cells) -> Cells | None:
 
 
 def propose(log: Cells, hints: Hints) -> list[Proposal]:
-    table = make_table(log, across=False)
+    table = Table(log[1:], [Column(log[1:, at], text) for at, text in enumerate(log[0].texts())], across=False)
     table = without_margins(table, hints) if hints.in_whole_numbers else table
     numbering, *faces, totals = table.columns
     body = table.body[:, 1:]

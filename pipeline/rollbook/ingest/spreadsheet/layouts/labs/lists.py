@@ -1,4 +1,4 @@
-"""Lists of named outcomes or of means. The lab shows which cells are trials; they are then arranged as any rolls are."""
+"""Lists of named outcomes or of means. The lab shows which cells are trials, to be arranged as any rolls are."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -130,9 +130,10 @@ def _faces_from(free: list[Column], dice: Dice, trials: Sequence[Dice]) -> Itera
             long = np.array([len(run_in(text, dice.thrown[0].names)) > dice.count for text in free[0].cells.texts()])
             turns[0].values[long] = np.inf
             yield Throw(tuple(turns), (free[0],), proved=True)
-        elif sum(share(own.cells.is_a(Kind.NAMED)) > 0.5 for own in window) == dice.count:
-            if words.are_alike(headings[: dice.count]):
-                yield replace(Throw.of_faces(window), proved=True)
+        elif sum(share(own.cells.is_a(Kind.NAMED)) > 0.5 for own in window) == dice.count and words.are_alike(
+            headings[: dice.count]
+        ):
+            yield replace(Throw.of_faces(window), proved=True)
         return
     if holds_faces(free[0]) and len(faces := as_faces(free[0].cells)) == dice.count:
         yield Throw(faces, (free[0],), proved=bool(free[0].cells.is_a(Kind.SEVERAL).any()))

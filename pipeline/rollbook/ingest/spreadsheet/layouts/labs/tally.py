@@ -1,4 +1,4 @@
-"""A tally of named outcomes or of means. With two or three counts much agrees by luck, so a proof needs a heading too."""
+"""A tally of named outcomes or of means. A few counts often agree by luck, so a proof needs a heading too."""
 
 import numpy as np
 
