@@ -26,6 +26,8 @@ _A_SAMPLE = re.compile(r"(?i)\b(?:n ?= ?|of )[0-9]|[0-9] dice\b")
 
 def may_be_a_lab(account: Account, *, asks: bool) -> bool:
     """A quick look, which spares an ordinary log the loading of every lab."""
+    if any(draft.is_own_log for draft in account.drafts):
+        return False
     if any(map(_are_means, account.ledger.claims)):
         return True
     read = [

@@ -19,7 +19,10 @@ def log_headings(dice: Dice) -> list[str]:
     if dice.total_is_face and dice.is_whole and dice.word == "face":
         return ["Roll", "Face"]
     players = list(names_of(dice)) if dice.names else []
-    faces = [f"{capital(die.kind)} {capital(players[at]) if players else at + 1}" for at, die in enumerate(dice.thrown)]
+    faces = [
+        f"{capital(players[at])}'s die" if players else f"{capital(die.kind)} {at + 1}"
+        for at, die in enumerate(dice.thrown)
+    ]
     first = "Trial" if dice.trial == dice.word else capital(dice.trial)
     return [first, *([] if dice.total_is_face else faces), capital(outcome_word(dice))]
 
