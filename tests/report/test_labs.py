@@ -47,7 +47,7 @@ def check_names(document, dice):
         elif isinstance(block, DataTable) and heading in data_rows(block)[0]:
             shown = [row[data_rows(block)[0].index(heading)] for row in data_rows(block)[1]]
         for name in set(shown) - {"The others"}:
-            first = re.split(" to | or more", name)[0].replace(",", "")
+            first = re.split(r" to | or more|\+", name)[0].replace(",", "")
             assert dice.total_named(first) is not None, (name, block)
 
 
@@ -70,9 +70,10 @@ def test_the_question_is_asked_and_answered_whatever_was_predicted(name):
         document = written_up(analyses_of(name, claims=[claim]), "basic")
         check(document, "basic")
         assert all(step in section(document, "Materials") for step in lab.instructions)
-        if lab.question:
+        if "question" in (lab.text or "question"):
             assert document.title == lab.question
-            assert lab.question in section(document, "Abstract") and lab.question in section(document, "Conclusion")
+        if lab.question:
+            assert document.title in section(document, "Abstract") and document.title in section(document, "Conclusion")
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,10 @@ def test_the_question_is_asked_and_answered_whatever_was_predicted(name):
         ("horse-race", ["41.5% of the races", "16.7% of the moves"]),
         ("chuck-a-luck", ["= −17/216"]),
         ("dice-duel", ["A beats B 5/9", "B beats C 5/9", "C beats A 5/9", "in a ring"]),
-        ("larger", ["“Win” has 32/48"]),  # both dice stay under 5 in 4 × 4 of the 48 ways
+        (
+            "larger",
+            ["Which outcome is likeliest?", "“Win” has 32/48"],
+        ),  # both dice stay under 5 in 4 × 4 of the 48 ways
     ],
 )
 def test_the_working_is_shown(name, facts):

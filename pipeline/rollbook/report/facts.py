@@ -11,7 +11,7 @@ from rollbook.dice import Dice
 from rollbook.document import Ratio
 from rollbook.errors import UsageError
 from rollbook.labs.hypotheses import claim_at_part
-from rollbook.labs.lab import Lab
+from rollbook.labs.lab import Lab, usual_question
 from rollbook.report.counting import counting_example
 from rollbook.report.dice_words import trials_counted
 from rollbook.report.figures.cells import outcomes_listed
@@ -31,7 +31,14 @@ LONGEST_IN_A_SENTENCE = 9999  # a denominator
 
 def question_of(lab: Lab | None) -> str:
     """The question that one trial's report answers. A lab with sections of its own asks it in its own words."""
-    return lab.question if lab and not lab.parts and not has_own_write_up(lab) else ""
+    return asked_by(lab) if lab and not lab.parts and not has_own_write_up(lab) else ""
+
+
+def asked_by(lab: Lab) -> str:
+    """A file with no question is given the trial's usual one, which would pass over its events or its other parts."""
+    if lab.question == usual_question(lab.all_dice[0]) and (lab.parts or lab.groups):
+        return "How do the parts compare?" if lab.parts else "Which outcome is likeliest?"
+    return lab.question
 
 
 def word_facts(dice: Dice, lab: Lab | None) -> dict[str, Any]:

@@ -13,12 +13,12 @@ from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.theory import Theory, theory_of
 from rollbook.document import Block, Document, Table
 from rollbook.errors import RollbookError
-from rollbook.report.facts import analysis_facts, is_untested, theory_facts
+from rollbook.report.facts import analysis_facts, asked_by, is_untested, theory_facts
 from rollbook.report.figures import parts as figures
 from rollbook.report.figures.parts import DonePart, part_name
 from rollbook.report.figures.sample_space import grid, has_grid
 from rollbook.report.options import Level, Pool, ReportOptions
-from rollbook.report.prose import FIGURES_1_TO_3, Figure, Prose
+from rollbook.report.prose import FIGURES_1_TO_3, Figure, Figures, Prose
 from rollbook.report.terms import Terms
 from rollbook.report.title import titled
 from rollbook.report.wording import capital
@@ -27,14 +27,15 @@ from rollbook.report.wording import capital
 def parts_report(parts: Sequence[SessionAnalysis], options: ReportOptions, *, pool: Pool | None = None) -> Document:
     """`parts` has one analysis for each part that was done. With `pool` they are a class's, and no data is listed."""
     theories, done = _in_order(parts, live=pool is None)
-    shown = _theory_figures(theories) | {
+    shown: Figures = {
+        **_theory_figures(theories),
         "observed": partial(figures.chances_chart, done),
         "part": partial(figures.part_chart, done, theories),
         "side_by_side": partial(figures.side_by_side, done, theories, options.level),
         "data": partial(figures.raw_data, done),
     }
     words = options.own_words.hypothesis
-    facts = _facts(theories, done) | {
+    facts: dict[str, Any] = _facts(theories, done) | {
         "pool": pool,
         "own": options.own_words,
         "prompts": options.prompts and not pool,
@@ -58,7 +59,7 @@ def parts_summary(parts: Sequence[SessionAnalysis], level: Level) -> list[Block]
 
 
 def parts_theory(theory: Theory, level: Level, templates: Path | None, *, charts: bool) -> list[Block]:
-    facts = _theory_facts(theory.parts) | {"charts": charts}
+    facts: dict[str, Any] = _theory_facts(theory.parts) | {"charts": charts}
     return Prose(templates, level, _theory_figures(theory.parts), **facts).blocks("parts/exercise.txt")
 
 
@@ -89,7 +90,7 @@ def _theory_facts(theories: Sequence[Theory]) -> dict[str, Any]:
     is_one_word = len({dice.trial for dice in all_dice}) == 1
     facts = theory_facts(theories[-1]) | ({} if is_one_word else {"trial": "trial", "trials": "trials"})
     return facts | {
-        "question": lab.question,
+        "question": asked_by(lab),
         "theories": theories,
         "gaps": theory_of(lab).gaps,
         "terms_of": lambda theory: Terms(theory.dice, theory.lab),

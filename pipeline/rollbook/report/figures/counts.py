@@ -33,7 +33,7 @@ def counts_chart(
     count, expected, low, high, total = (
         table and f"{table}.{column}" for column in ("count", "expected", "low", "high", "total")
     )
-    axis = list(map(shown, names)) if names else axis_of(rows, dice)
+    axis = list(map(shown, names)) if names else [name.replace(" or more", "+") for name in axis_of(rows, dice)]
     described = "; ".join(
         f"{name}: {row.count:,} against {expected_count(row.expected)}" for name, row in zip(axis, rows, strict=True)
     )
