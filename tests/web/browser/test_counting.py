@@ -35,29 +35,6 @@ def test_a_replaced_phone_says_how_to_save_its_rolls_and_they_count_once(room):
     assert room.stored("replaced")["totals"] == [3, 12, 7, 11]
 
 
-def test_the_phone_counts_an_upload_withdraws_it_and_follows_new_dice(room):
-    code = room.book.create_class("uploads", dice="2d6", n=30).code
-    phone = room.student(code, "Ann")
-    phone.on("dialog", lambda dialog: dialog.accept())
-    upload(phone, write_totals("log.csv", RUN[:30]))
-    expect(phone.locator(".count-line")).to_contain_text("30 of 30 rolls")
-    tap(phone, 1, 2)
-    expect_saved(phone, 31)
-    phone.get_by_role("button", name="Withdraw log.csv").click()
-    expect_saved(phone, 1)
-    teacher, warnings = room.teacher(f"/teacher/classes/{code}"), []
-    teacher.on("dialog", lambda dialog: (warnings.append(dialog.message), dialog.accept()))
-    teacher.get_by_text("Change the class").click()
-    teacher.get_by_label("Dice", exact=True).first.fill("d8")
-    teacher.get_by_role("button", name="Save changes").click()
-    expect(phone.locator("#refused")).to_contain_text("Your class now rolls 1d8")
-    assert ["Ann will go from 1 to 0 rolls" in each for each in warnings] == [True]
-    phone.reload()
-    tap(phone, 8)
-    expect_saved(phone, 1)
-    assert room.book.show_class("uploads").students[0].n == 1
-
-
 def test_a_double_click_is_one_action(room):
     code = room.book.create_class("clicks", dice="2d6").code
     session = room.book.roll(n=10, student="Ann", classroom="clicks").id

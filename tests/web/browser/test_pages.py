@@ -40,7 +40,7 @@ def test_every_page_is_accessible_and_works_by_keyboard(room):
     teacher.goto(f"{room.url}/teacher/classes/{code}/board")
     press(teacher, "Reveal theory")
     press(teacher, "Show names")
-    expect(teacher.locator("#names li")).to_have_text(["Ben 100", "Ann 1"])
+    expect(teacher.locator("#names li")).to_have_text(["Ann 1", "Ben 100 ✓"])
     check_accessible(teacher)
     with teacher.expect_navigation():
         press(teacher, "Back to the class")

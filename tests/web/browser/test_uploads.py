@@ -95,9 +95,9 @@ def test_a_student_picks_the_rolls_by_their_corners_on_a_phone(room):
 
 
 def test_a_typed_roster_is_saved_as_it_is_shown(room):
-    teacher = room.teacher()
+    teacher = room.teacher("/teacher/classes/new?lab=craps")
     teacher.get_by_label("Class name").fill("typed")
-    teacher.get_by_text("Roster, or a game").click()
+    teacher.get_by_text("Roster", exact=True).click()
     teacher.get_by_label("Students, one on each line").fill("Period 3\nAnn List, Ben Grade, Ms Day, Cy Period")
     expect(teacher.locator(".roster-said")).to_contain_text("3 students, and 2 lines left out")
     check_accessible(teacher)
