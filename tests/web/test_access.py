@@ -6,6 +6,7 @@ import pytest
 from rollbook.lesson import access
 
 PUBLIC = {"GET /", "GET /record", "GET /static/base.css", "GET /teacher", "POST /api/join"}
+PUBLIC |= {"GET /report-frame", "POST /api/leave"}
 
 
 def every_route(site):
@@ -42,6 +43,7 @@ def test_each_route_refuses_each_role_that_it_is_not_for(site):
 
 def test_each_route_admits_its_own_role(site):
     student = site.join("Ann Lee")
+    student.client.set_cookie("rollbook_seats", "own." + student.headers["Authorization"].split()[1], path="/api/")
     # Sent with no fields, so a POST may be refused as incomplete, but never as forbidden, and it never crashes.
     for route in every_route(site):
         if not route.endswith(("/sign-out", "/new-link")):

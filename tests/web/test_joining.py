@@ -101,3 +101,33 @@ def test_a_doubtful_die_needs_no_class(site):
     (session,) = site.book.list_sessions()
     assert (session.name, session.classroom, session.dice, session.n) == ("Red d20", None, "1d20", 3)
     assert owner.get("/api/me").json["planned"] == 50
+
+
+def join_on(device, code, name, kind="shared", **more):
+    return device.send("/api/join", {"code": code, "name": name, "device": kind, **more})
+
+
+def test_a_device_carries_on_for_a_name_that_it_has_joined_under_and_no_other(site):
+    tablet = site.visitor()
+    ann, ben = (join_on(tablet, site.code, name).json for name in ("Ann Lee", "Ben"))
+    site.join("Cy")
+    site.switch(recording_open=False)
+    assert [join_on(tablet, site.code, name).json for name in ("ann  lee", "Ben")] == [ann, ben]
+    assert join_on(site.visitor(), site.code, "Ann Lee", held=ann["token"]).json == ann  # with cookies off
+    site.switch(recording_open=True)
+    assert join_on(tablet, site.code, "Cy").status_code == 409
+    assert tablet.send("/api/resume", {"code": site.code}).status_code == 401
+    tablet.send("/api/leave", {"forget": ann["token"]})
+    assert [join_on(tablet, site.code, name).status_code for name in ("Ann Lee", "Ben")] == [409, 200]
+
+
+def test_only_a_students_own_phone_resumes_and_its_cookie_alone_does_nothing_more(sqlite_site):
+    phone, code = sqlite_site.visitor(), sqlite_site.code
+    joined = join_on(phone, code, "Ann", "own")
+    assert {"HttpOnly", "SameSite=Strict"} <= set(joined.headers["Set-Cookie"].split("; "))
+    assert phone.send("/api/resume", {"code": code.lower()}).json == joined.json | {"is_in_class": True}
+    assert phone.send("/api/resume", {"code": sqlite_site.book.create_class("8C").code}).json["is_in_class"] is False
+    assert phone.roll({"key": "a", "total": 7}).status_code == phone.get("/api/me").status_code == 401
+    phone.send("/api/leave", {})
+    assert phone.send("/api/resume", {"code": code}).status_code == 401
+    assert "Set-Cookie" not in sqlite_site.try_joining("A script").headers

@@ -64,7 +64,7 @@ def test_a_prediction_goes_with_rolls_that_are_uploaded(sqlite_site):
     for subject in ({"classroom": "7B"}, {}):
         analysis = sqlite_site.book.analyze(*([] if subject else [2]), **subject).to_dict()
         assert [each["claim"] for each in analysis["sessions"][0]["hypotheses"]] == ["most-likely:11"]
-    sentence = dict(ann.get("/api/me").json["claims"])["most-likely:11"]
+    sentence = ann.get("/api/me").json["parts"]["2d6"]["predicted"]
     assert sentence.lower().rstrip(".") in ann.download("/api/report", format="html")[1].decode().lower()
 
 
@@ -88,7 +88,7 @@ def test_a_student_who_replaces_their_recording_goes_on(site):
         **dict.fromkeys(ann.do("/api/upload", file=mended)["choices"][0]["options"], "true"),
     )
     tap(ann, 29, 35)  # with one whose answer was lost
-    assert (counted(site, ann), ann.get("/api/me").json["prediction"]) == (35, "most-likely:11")
+    assert (counted(site, ann), ann.get("/api/me").json["parts"]["2d6"]["prediction"]) == (35, "most-likely:11")
     assert ann.download("/api/report", format="html")[0].endswith(".html")
 
 
@@ -138,11 +138,12 @@ def test_new_dice_are_confirmed_and_followed_and_can_be_changed_back(site):
     )
     site.teacher.do(f"{site.class_page}/settings", dice="d20")
     assert ann.roll({"key": "unsent", "total": 7, "dice": "2d6"}).json == {"n": 31}
-    assert (ann.get("/api/me").json["dice"]["notation"], counted(site, ann)) == ("1d20", 0)
-    assert ann.roll({"key": "late", "total": 7, "dice": "2d6"}).json["key"] == "late"
+    assert (list(ann.get("/api/me").json["parts"]), counted(site, ann)) == (["1d20"], 0)
+    assert ann.roll(*({"key": key, "total": 7, "dice": "2d6"} for key in ("unsent", "late"))).json == {"n": 32}
+    assert ann.roll({"key": "never", "total": 7, "dice": "1d8"}).json["key"] == "never"
     assert ann.roll({"key": "new", "total": 20, "dice": "1d20"}).json == {"n": 1}
     site.teacher.do(f"{site.class_page}/settings", dice="2d6")
-    assert (counted(site, ann), len(ann.rolls)) == (31, 31)
+    assert (counted(site, ann), len(ann.rolls)) == (32, 32)
 
 
 def test_the_teacher_chooses_on_the_class_page(site):

@@ -65,7 +65,9 @@ def test_a_bad_roll_is_named_and_its_batch_stores_nothing(sqlite_site, bad):
 def test_no_body_crashes_the_server(sqlite_site):
     ann = sqlite_site.join("Ann")
     plain = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=4)
-    fields = st.sampled_from(["rolls", "key", "faces", "total", "undo", "virtual", "code", "name", "claim"])
+    fields = st.sampled_from(
+        ["rolls", "key", "faces", "total", "undo", "virtual", "code", "name", "claim", "outcome", "dice"]
+    )
     values = st.recursive(
         plain, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(fields, inner), max_leaves=6
     )
@@ -162,7 +164,7 @@ def test_a_prediction_locks_at_the_first_roll_even_if_that_is_undone(site):
     ann = site.join("Ann")
     assert ann.send("/api/prediction", {"claim": "most-likely:13"}).status_code == 400
     for claim in ("fair", "most-likely:win"):
-        assert ann.send("/api/prediction", {"claim": claim}).json["prediction"] == claim
+        assert ann.send("/api/prediction", {"claim": claim}).json["parts"]["2d6"]["prediction"] == claim
     ann.roll(A, {"key": "u", "undo": "a"})
     assert ann.send("/api/prediction", {"claim": ""}).status_code == 409
     ann.roll(B)
@@ -195,8 +197,8 @@ def test_new_dice_reach_every_phone(site):
     ann.roll(A)
     ben.send("/api/prediction", {"claim": "most-likely:7"})
     site.book.edit_class("7B", dice="d4")
-    assert (ann.get("/api/me").json["dice"]["notation"], ann.rolls, site.book.show(1).info.n) == ("1d4", [], 1)
-    assert (ben.get("/api/me").json["dice"]["notation"], ben.get("/api/me").json["prediction"]) == ("1d4", None)
+    assert (list(ann.get("/api/me").json["parts"]), ann.rolls, site.book.show(1).info.n) == (["1d4"], [], 1)
+    assert ben.get("/api/me").json["parts"]["1d4"]["prediction"] is None
     assert cy.roll({"key": "a", "faces": [4]}).json == {"n": 1}
 
 

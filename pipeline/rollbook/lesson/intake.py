@@ -11,7 +11,7 @@ from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import RollbookError
 from rollbook.ingest.virtual import new_seed, roll_virtual
-from rollbook.lesson import access
+from rollbook.lesson import access, seating
 from rollbook.lesson.entries import Entry, parse_entries
 from rollbook.lesson.group_commit import GroupCommit
 from rollbook.lesson.refusals import BadEntryError
@@ -49,10 +49,36 @@ class Intake:
             return _Group(connection, batches).store()
 
 
+_dice = lru_cache(maxsize=256)(Dice.parse)
+
+
 @lru_cache(maxsize=4096)  # a class sends the same few rolls all lesson
-def _real_roll(notation: str, faces: tuple[int, ...] | None, total: int | None) -> Roll:
-    dice = Dice.parse(notation)
+def _real_roll(notation: str, faces: tuple[int, ...] | None, total: int | None, outcome: str | None) -> Roll:
+    dice = _dice(notation)
+    if outcome is not None and (total := dice.total_named(outcome)) is None:
+        raise RollbookError(f"That is not an outcome of {dice}, which gives {dice.possible}.")
     return Roll.of_faces(dice, faces or ()) if total is None else Roll.of_total(dice, total)
+
+
+def _with_parts_named(batch: Batch, seat: Seat | None) -> Batch:
+    """In a race, faces can only be a roll of its throw, and an undo may be of either kind of entry."""
+    if not seat or _dice(seat.dice).shape != "race":
+        return batch
+    entries, step = [], str(_dice(seat.dice).step)
+    for entry in batch.entries:
+        if entry.dice or not entry.faces:
+            entries.append(entry)
+        if not entry.dice and (entry.faces or entry.undo):
+            entries.append(replace(entry, dice=step))
+    return Batch(batch.digest, entries)
+
+
+@dataclass
+class _Draft:
+    """A seat as it would be with the entries checked so far."""
+
+    seat: Seat
+    run: dict[str | int, int] | None  # where a total limits the next: those that stand, by key
 
 
 class _Group:
@@ -61,18 +87,45 @@ class _Group:
     def __init__(self, connection: Connection, batches: Sequence[Batch]) -> None:
         self.connection = connection
         self.batches = batches
-        self.seats = seats.of_tokens(connection, {batch.digest for batch in batches})
+        self.seats = self._find_seats()
+        self.batches = [_with_parts_named(batch, self.seats.get(batch.digest)) for batch in batches]
+        if unseated := {batch.digest for batch in self.batches if self._needs_seating(batch)}:
+            for digest in unseated:
+                seating.lay_desk(connection, digest)
+            self.seats = self._find_seats()
         mentioned = [
-            (self.seats[batch.digest].session_id, key)
-            for batch in batches
-            if batch.digest in self.seats
+            (seat.session_id, key)
+            for batch in self.batches
             for entry in batch.entries
+            if (seat := self._seat_for(batch, entry))
             for key in (entry.key, entry.undo)
             if key
         ]
         self.positions = keyed_rolls.known(connection, mentioned)
         self.new_rolls: dict[Key, tuple[int, Roll]] = {}
         self.undos: dict[Key, tuple[Seat, int]] = {}
+        self.runs: dict[int, dict[str | int, int]] = {}
+
+    def _find_seats(self) -> dict[str, Seat]:
+        parts = {(batch.digest, entry.dice) for batch in self.batches for entry in batch.entries if entry.dice}
+        digests = {batch.digest for batch in self.batches} | {seating.part_digest(*part) for part in parts}
+        return seats.of_tokens(self.connection, digests)
+
+    def _seat_for(self, batch: Batch, entry: Entry) -> Seat | None:
+        own = self.seats.get(batch.digest)
+        if not own or entry.dice is None or entry.dice == own.dice:
+            return own
+        part = self.seats.get(seating.part_digest(batch.digest, entry.dice))
+        return part if seating.holds(part, entry.dice) else None
+
+    def _needs_seating(self, batch: Batch) -> bool:
+        own = self.seats.get(batch.digest)
+        if not own or own.removed:
+            return False
+        if seating.has_old_dice(own) and any(entry.dice == own.dice for entry in batch.entries):
+            return False  # they were rolled before the change
+        follows = seating.has_old_dice(own) and not own.last_position
+        return any(not self._seat_for(batch, entry) if entry.dice else follows for entry in batch.entries)
 
     def store(self) -> list[int | RollbookError]:
         outcomes = [self._take(batch) for batch in self.batches]
@@ -85,47 +138,58 @@ class _Group:
         return [outcome.n if isinstance(outcome, Seat) else outcome for outcome in outcomes]
 
     def _take(self, batch: Batch) -> Seat | RollbookError:
+        """The seat of the batch's last entry."""
+        drafts: dict[int, _Draft] = {}
+        checked: dict[Key, tuple[Seat, Entry, Roll | None]] = {}
         try:
-            seat = access.standing(self.seats.get(batch.digest))
-            if all(entry.dice != seat.dice for entry in batch.entries):  # or else they were rolled before the change
-                access.follow_class_dice(self.connection, seat)
-            fresh = self._unseen(seat, batch.entries)
-            if fresh:  # what is stored already is acknowledged even after recording closes
-                access.check_open(seat.recording_open)
-            draft = replace(seat)
-            checked = [(entry, self._check(draft, entry)) for entry in fresh]
+            last = own = access.standing(self.seats.get(batch.digest))
+            for entry in batch.entries:
+                if not (seat := self._seat_for(batch, entry)):
+                    if entry.undo:
+                        continue  # nothing was stored that it could take back
+                    raise BadEntryError(f"Your class is not recording {entry.dice} now.", entry.key)
+                last, key = seat, (seat.session_id, entry.key)
+                if key not in self.positions and key not in checked:
+                    access.check_open(own.recording_open)  # what is stored already is still acknowledged
+                    if seat.session_id not in drafts:
+                        drafts[seat.session_id] = _Draft(replace(seat), self._run_of(seat))
+                    checked[key] = (seat, entry, self._check(drafts[seat.session_id], entry))
         except RollbookError as refusal:
             return refusal
-        if draft.origin != seat.origin:
-            seat.origin, seat.seed = draft.origin, draft.seed
-            name = f"virtual {seat.dice}"[: names.LONGEST_NAME]
-            sessions.change(self.connection, seat.session_id, origin=seat.origin, seed=seat.seed, name=name)
-        for entry, roll in checked:
-            self._accept(seat, entry, roll)
-        return seat
+        for seat, entry, roll in checked.values():
+            self._accept(seat, drafts[seat.session_id], entry, roll)
+        return last
 
-    def _unseen(self, seat: Seat, entries: Sequence[Entry]) -> list[Entry]:
-        unseen: dict[str, Entry] = {}
-        for entry in entries:
-            if (seat.session_id, entry.key) not in self.positions:
-                unseen.setdefault(entry.key, entry)
-        return list(unseen.values())
+    def _run_of(self, seat: Seat) -> dict[str | int, int] | None:
+        if _dice(seat.dice).shape != "decay":
+            return None
+        if seat.session_id not in self.runs:
+            listed = enumerate(keyed_rolls.listed(self.connection, seat.session_id))
+            self.runs[seat.session_id] = {key or place: roll.total for place, (key, roll) in listed}
+        return dict(self.runs[seat.session_id])
 
-    def _check(self, draft: Seat, entry: Entry) -> Roll | None:
+    def _check(self, draft: _Draft, entry: Entry) -> Roll | None:
         """The entry's roll, or None for an undo. Moves `draft` on as if it were stored."""
+        seat, run = draft.seat, draft.run
         try:
-            if draft.origin == "virtual" and not entry.virtual:
+            if seat.origin == "virtual" and not entry.virtual:
                 raise RollbookError("A virtual roll cannot be undone." if entry.undo else _ONE_KIND)
             if entry.undo:
+                if run:
+                    run.pop(entry.undo, None)
                 return None
-            if entry.dice not in (None, draft.dice):
-                raise RollbookError(f"It was made before your class changed to {draft.dice}.")
-            if draft.last_position >= MOST_RECORDED:
+            if seat.last_position >= MOST_RECORDED:
                 raise RollbookError(f"A session recorded here can hold at most {MOST_RECORDED:,} rolls.")
-            roll = self._throw(draft) if entry.virtual else _real_roll(draft.dice, entry.faces, entry.total)
+            roll = (
+                self._throw(seat) if entry.virtual else _real_roll(seat.dice, entry.faces, entry.total, entry.outcome)
+            )
+            if run is not None:
+                if fault := _dice(seat.dice).why_not_after(next(reversed(run.values()), None), roll.total):
+                    raise RollbookError(fault)
+                run[entry.key] = roll.total
         except RollbookError as error:
             raise BadEntryError(str(error), entry.key) from None
-        draft.last_position += 1
+        seat.last_position += 1
         return roll
 
     def _throw(self, draft: Seat) -> Roll:
@@ -140,12 +204,17 @@ class _Group:
             draft.origin, draft.seed = "virtual", new_seed()
         if thrown >= MOST_VIRTUAL:
             raise RollbookError(f"A session can have at most {MOST_VIRTUAL:,} virtual rolls here.")
-        dice = Dice.parse(draft.dice)
-        faces = roll_virtual(dice, thrown + 1, draft.seed).faces
-        assert faces is not None
-        return Roll.of_faces(dice, faces[-1].tolist())
+        rolled = roll_virtual(_dice(draft.dice), thrown + 1, draft.seed)
+        assert rolled.totals is not None
+        return Roll(int(rolled.totals[-1]), None if rolled.faces is None else tuple(rolled.faces[-1].tolist()))
 
-    def _accept(self, seat: Seat, entry: Entry, roll: Roll | None) -> None:
+    def _accept(self, seat: Seat, draft: _Draft, entry: Entry, roll: Roll | None) -> None:
+        if draft.seat.origin != seat.origin:
+            seat.origin, seat.seed = draft.seat.origin, draft.seat.seed
+            name = f"virtual {seat.dice}"[: names.LONGEST_NAME]
+            sessions.change(self.connection, seat.session_id, origin=seat.origin, seed=seat.seed, name=name)
+        if draft.run is not None:
+            self.runs[seat.session_id] = draft.run
         key = (seat.session_id, entry.key)
         if roll:
             seat.last_position += 1

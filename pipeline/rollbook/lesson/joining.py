@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import Connection
@@ -17,7 +18,8 @@ from rollbook.lesson.refusals import NotFoundError, NotNowError
 from rollbook.rolls import check_planned
 from rollbook.store import sessions
 from rollbook.store.classrooms import CODE_LETTERS, Classroom
-from rollbook.store.live import lessons, tokens
+from rollbook.store.live import lessons, seats, tokens
+from rollbook.store.live.seats import Seat
 from rollbook.store.students import Student
 
 MOST_STUDENTS = 1000
@@ -27,25 +29,32 @@ LESSON_LASTS = timedelta(hours=3)
 SHORTEST_ATTEMPT = 32
 
 
-def join(context: Context, code: str, name: str, *, attempt: str = "", lessons_only: bool = False) -> str:
-    """Return a new token.
+def join(
+    context: Context, code: str, name: str, *, attempt: str = "", held: Sequence[str] = (), lessons_only: bool = False
+) -> str:
+    """Return a token: a new one, unless the device has `held` this student's before.
 
     `attempt` is a device's own secret. If the answer is lost, the same attempt gets the same token, where it
     would otherwise find its name taken. With `lessons_only`, a class's code works only if lately shown.
     """
-    code = re.sub("[^A-Z0-9]", "", code.upper())
+    code = _plain(code)
     repeatable = len(attempt) >= SHORTEST_ATTEMPT
     token = access.digest(f"{attempt} {code} {name}") if repeatable else access.new_secret()
     shown_within = LESSON_LASTS if lessons_only else None
     with context.database.reading() as connection:  # so that wrong codes never hold up rolls
         if tokens.is_valid(connection, access.digest(token), "student"):
             return token
-        _look_up(connection, code, shown_within)
+        found = _look_up(connection, code, shown_within)
+        own = _held_by_name(connection, found, name, held) if held and isinstance(found, Classroom) else None
+        if own and not own[1].removed:
+            return own[0]
     with context.database.writing() as connection:
         found = _look_up(connection, code, shown_within)
         if isinstance(found, Classroom):
             access.check_open(found.recording_open)
-            session_id = _start(connection, found, _claim_name(connection, found, name))
+            # Someone whose session was removed may start again, though their other parts still stand.
+            student_id = own[1].student_id if own else _claim_name(connection, found, name).id
+            session_id = _start(connection, found, student_id)
         else:
             session_id = found
             tokens.revoke_devices(connection, session_id)
@@ -59,6 +68,30 @@ def _look_up(connection: Connection, code: str, shown_within: timedelta | None) 
     if not found:
         raise NotFoundError("That code does not work. Check it against your teacher's screen.")
     return found
+
+
+def _held_by_name(
+    connection: Connection, classroom: Classroom, typed: str, held: Sequence[str]
+) -> tuple[str, Seat] | None:
+    """The first of these tokens that belongs to a student of that name, and its seat."""
+    called = {student.id for student in Roster(connection, classroom).called(names.tidy(typed, "Your name"))}
+    found = seats.of_tokens(connection, [access.digest(token) for token in held])
+    theirs = [
+        (token, seat) for token in held if (seat := found.get(access.digest(token))) and seat.student_id in called
+    ]
+    return theirs[0] if theirs and len(called) == 1 else None
+
+
+def is_seat_in(context: Context, token: str, code: str) -> bool:
+    """Whether this token's session is in the class with that code."""
+    with context.database.reading() as connection:
+        stored = sessions.get(connection, access.seat_of(connection, access.digest(token)).session_id)
+        classroom = lessons.with_code(connection, _plain(code))
+    return bool(stored and classroom and stored.classroom_id == classroom.id)
+
+
+def _plain(code: str) -> str:
+    return re.sub("[^A-Z0-9]", "", code.upper())
 
 
 def _claim_name(connection: Connection, classroom: Classroom, typed: str) -> Student:
@@ -81,8 +114,8 @@ def _claim_name(connection: Connection, classroom: Classroom, typed: str) -> Stu
     return roster.add(name)
 
 
-def _start(connection: Connection, classroom: Classroom, student: Student) -> int:
-    return sessions.add(connection, empty_recording(classroom.dice or USUAL_DICE), classroom.id, student.id)
+def _start(connection: Connection, classroom: Classroom, student_id: int | None) -> int:
+    return sessions.add(connection, empty_recording(classroom.dice or USUAL_DICE), classroom.id, student_id)
 
 
 def start_alone(context: Context, dice: str, n: int, name: str) -> int:
@@ -97,8 +130,10 @@ def pass_for_student(context: Context, classroom: Classroom, student_id: int) ->
     with context.database.writing() as connection:
         student = Roster(connection, classroom).find(f"id:{student_id}")
         own = sessions.of_student(connection, student.id)
-        recorded = [each.id for each in own if access.is_recording(connection, each)]
-        return _new_pass(connection, recorded[-1] if recorded else _start(connection, classroom, student))
+        recorded = [
+            each.id for each in own if classroom.dice in (None, each.dice) and access.is_recording(connection, each)
+        ]
+        return _new_pass(connection, recorded[-1] if recorded else _start(connection, classroom, student.id))
 
 
 def pass_for_session(context: Context, session_id: int) -> str:

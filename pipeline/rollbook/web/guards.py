@@ -15,7 +15,7 @@ TEACHER_COOKIE = "rollbook_teacher"
 _READING = ("GET", "HEAD", "OPTIONS")
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
@@ -25,13 +25,14 @@ def check_source(environ: WSGIEnvironment, addresses: Addresses) -> None:
     """Refuse a request that another site has steered here. Scripts send no Origin, and need none."""
     host, origin = environ.get("HTTP_HOST", ""), environ.get("HTTP_ORIGIN")
     if not addresses.answers_to(host):
-        abort(400, "Rollbook does not answer to this address. Use the one that it printed, or set --public-url.")
+        abort(400, "Rollbook does not answer to this address. Use the one on the teacher's screen.")
     if origin and environ["REQUEST_METHOD"] not in _READING and origin not in (f"http://{host}", addresses.public_url):
         abort(403, "That request came from another site, so it was refused.")
 
 
 def add_headers(response: Response) -> Response:
-    response.headers.extend(HEADERS)
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 
@@ -59,13 +60,16 @@ def require_teacher() -> None:
 def check_teacher_key(key: str) -> None:
     if not key or not access.is_teacher(services().context, key):
         raise NotSignedInError(
-            "This page is for the teacher. Open the teacher's link that Rollbook printed at its start."
+            "This page is for the teacher. Start Rollbook again to sign in, or open the teacher's link."
         )
 
 
 def remember_teacher(response: Response, key: str) -> Response:
     """The cookie lasts until the browser closes, since school computers are shared."""
-    public = urlsplit(services().addresses.public_url or "")
-    secure = public.scheme == "https" and host_name(request.host) == public.hostname
-    response.set_cookie(TEACHER_COOKIE, key, path="/teacher", secure=secure, httponly=True, samesite="Lax")
+    response.set_cookie(TEACHER_COOKIE, key, path="/teacher", secure=is_https(), httponly=True, samesite="Lax")
     return response
+
+
+def is_https() -> bool:
+    public = urlsplit(services().addresses.public_url or "")
+    return public.scheme == "https" and host_name(request.host) == public.hostname

@@ -3,6 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.web.browser.conftest import downloaded, expect_saved, tap
+from tests.web.browser.small_phone import begin, join
 
 
 def test_a_whole_lesson(own_room):
@@ -13,17 +14,15 @@ def test_a_whole_lesson(own_room):
     teacher.get_by_role("link", name="Show the board").click()
     assert "key=" not in teacher.url
 
-    phone = room.student(teacher.locator("#invitation .code").inner_text(), "Zoë <b>Park")
+    phone = join(room, teacher.locator("#invitation .code").inner_text(), "Zoë <b>Park")
+    teacher.get_by_role("button", name="Roll", exact=True).click()
     assert phone.evaluate("isSecureContext") is False
-    phone.get_by_text("Make a prediction").tap()
-    phone.get_by_label("What do you predict?").select_option("most-likely:7")
-    phone.get_by_role("button", name="Save prediction").tap()
-    expect(phone.locator("#prediction-summary")).to_contain_text("Predicted: 7")
-    expect(phone.locator("#claim")).to_be_hidden()
+    begin(phone, "most-likely:7")
+    expect(phone.locator("#prediction-made")).to_contain_text("Predicted: 7")
     pad = phone.locator("#pad").bounding_box()
     tap(phone, 3, 4)
     expect_saved(phone, 1)
-    assert phone.locator("#pad").bounding_box() == pad and pad["y"] + pad["height"] <= 660
+    assert phone.locator("#pad").bounding_box() == pad and pad["y"] + pad["height"] <= 553
     expect(teacher.locator("#n")).to_have_text("1")
 
     phone.context.set_offline(True)
@@ -44,10 +43,10 @@ def test_a_whole_lesson(own_room):
     assert room.stored("7B")["predictions"] == ["most-likely:7"]
 
     expect(teacher.locator("#finished")).to_contain_text("1 reached 4 rolls")
-    expect(teacher.get_by_role("img", name="Rolls of each total. 7: 2, 8: 1, 12: 1.")).to_be_visible()
-    expect(teacher.locator(".theory")).to_have_count(0)
+    expect(teacher.get_by_role("img", name="Sum. 7: 2, 8: 1, 12: 1.")).to_be_visible()
+    expect(teacher.locator("svg .theory")).to_have_count(0)
     teacher.get_by_role("button", name="Reveal theory").click()
-    expect(teacher.locator(".theory")).to_have_count(1)
+    expect(teacher.locator("svg .theory")).to_have_count(11)
     assert "Park" not in teacher.content()
     teacher.get_by_role("button", name="Close recording").click()
     expect(phone.locator("#notice")).to_have_text("Recording is closed.")

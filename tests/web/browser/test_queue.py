@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.web.browser.conftest import expect_saved, tap
+from tests.web.browser.small_phone import begin, check_in_sight, join, start
 
 
 def cut_off(page):
@@ -14,7 +15,7 @@ def reconnect(page):
 
 
 def test_a_reload_a_second_tab_and_lost_answers_lose_nothing(room):
-    first = room.student(room.book.create_class("tabs").code, "Ann")
+    first = start(room, room.book.create_class("tabs").code, "Ann")
     cut_off(first)
     first.keyboard.type("11")
     first.reload()
@@ -41,7 +42,7 @@ def test_a_reload_a_second_tab_and_lost_answers_lose_nothing(room):
 
 def test_rolls_wait_out_closed_recording_and_a_new_sign_in(room):
     code = room.book.create_class("closed").code
-    phone, teacher = room.student(code, "Ann"), room.teacher(f"/teacher/classes/{code}")
+    phone, teacher = start(room, code, "Ann"), room.teacher(f"/teacher/classes/{code}")
     cut_off(phone)
     tap(phone, 1, 2)
     with teacher.expect_response("**/switches"):
@@ -69,52 +70,52 @@ def test_rolls_wait_out_closed_recording_and_a_new_sign_in(room):
     assert room.stored("closed")["faces"] == [[1, 2], [5, 6]]
 
 
-def test_a_refused_roll_is_shown_and_the_rest_go_on(room):
-    phone = room.student(room.book.create_class("refused", dice="d6").code, "Ann")
+def test_a_refused_roll_is_in_sight_until_the_next_good_one(room):
+    phone = start(room, room.book.create_class("refused", dice="d6").code, "Ann")
     phone.route(
         "**/api/rolls", lambda route: route.continue_(post_data=route.request.post_data.replace("[6]", "[7]")), times=1
     )
-    tap(phone, 6, 1, 2)
-    expect(phone.locator("#refused")).to_contain_text("The roll 6 was not saved. 7 is not on this die")
+    pad = phone.locator("#pad").bounding_box()
+    tap(phone, 6)
+    expect(phone.locator("#refused")).to_contain_text("The result 6 was not saved. 7 is not on this die")
+    check_in_sight(phone)
+    assert phone.locator("#pad").bounding_box() == pad
+    tap(phone, 1, 2)
     expect_saved(phone, 2)
+    expect(phone.locator("#refused")).to_be_hidden()
     assert room.stored("refused")["totals"] == [1, 2]
     room.book.edit(room.stored("refused")["id"], roll=2, to=4)
     expect(phone.locator("#latest li")).to_have_text(["1", "4"])
 
 
 def test_rolls_made_offline_are_kept_when_the_class_changes_its_dice(room):
-    phone = room.student(room.book.create_class("changed", dice="d6").code, "Ann")
+    phone = join(room, room.book.create_class("changed", dice="d6").code, "Ann")
     cut_off(phone)
-    phone.get_by_text("Make a prediction").tap()
-    phone.get_by_label("What do you predict?").select_option("most-likely:6")
+    begin(phone, "most-likely:6")
     tap(phone, 1, 6, 2)
     room.book.edit_class("changed", dice="d4")
     reconnect(phone)
-    expect(phone.locator("#refused")).to_contain_text("Your rolls of 1d6 are kept")
+    expect(phone.locator("#refused")).to_contain_text("changed to 1d4. Your earlier rolls are kept")
     expect_saved(phone, 0)
     assert [(each.dice, each.n) for each in room.book.list_sessions("changed")] == [("1d6", 3), ("1d4", 0)]
 
 
 def test_a_prediction_made_offline_is_sent_before_the_rolls(room):
-    phone = room.student(room.book.create_class("predicted").code, "Ann")
-    pad = phone.locator("#pad").bounding_box()
+    phone = join(room, room.book.create_class("predicted").code, "Ann")
     cut_off(phone)
-    phone.get_by_text("Make a prediction").tap()
-    phone.get_by_label("What do you predict?").select_option("fair")
-    assert phone.locator("#pad").bounding_box() == pad
+    begin(phone, "most-likely:7")
     tap(phone, 3, 4)
     phone.reload()
-    expect(phone.locator("#prediction-made")).to_have_text("Predicted: The dice are fair")
+    expect(phone.locator("#prediction-made")).to_have_text("Predicted: 7 is the most likely sum")
     reconnect(phone)
     expect_saved(phone, 1)
-    assert room.stored("predicted")["predictions"] == ["fair"]
+    assert room.stored("predicted")["predictions"] == ["most-likely:7"]
 
 
 def test_a_refused_prediction_is_shown_and_the_rolls_go_on(room):
-    phone = room.student(room.book.create_class("mispredicted", dice="d6").code, "Ann")
+    phone = join(room, room.book.create_class("mispredicted", dice="d6").code, "Ann")
     cut_off(phone)
-    phone.get_by_text("Make a prediction").tap()
-    phone.get_by_label("What do you predict?").select_option("most-likely:6")
+    begin(phone, "most-likely:6")
     tap(phone, 3)
     room.book.roll(n=5, student="Ann", classroom="mispredicted")
     reconnect(phone)

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, false, func, select, true
 
 from rollbook.rolls import Origin
-from rollbook.store.schema import classrooms, corrections, rolls, sessions, tokens
+from rollbook.store.schema import classrooms, corrections, predictions, rolls, sessions, tokens
 from rollbook.store.sessions import STANDING, STANDING_ROWS
 
 
@@ -46,11 +46,9 @@ _SEATS = (
     .outerjoin(classrooms, classrooms.c.id == sessions.c.classroom_id)
     .where(tokens.c.role == "student", tokens.c.digest.in_(bindparam("digests", expanding=True)))
 )
-_SET_ASIDE = select(sessions.c.id).where(
-    sessions.c.student_id == bindparam("student"),
-    sessions.c.dice == bindparam("dice"),
-    sessions.c.by_student,
-    ~STANDING,
+_SET_ASIDE = select(sessions.c.dice).where(sessions.c.student_id == bindparam("id"), sessions.c.by_student, ~STANDING)
+_FIRST_CLAIMS = select(predictions.c.session_id, predictions.c.claim).where(
+    predictions.c.session_id.in_(bindparam("ids", expanding=True)), predictions.c.position == 1
 )
 
 
@@ -61,9 +59,13 @@ def of_tokens(connection: Connection, digests: Collection[str]) -> dict[str, Sea
     return {row[0]: by_session.setdefault(row[1], Seat(*row[1:])) for row in found}
 
 
-def has_set_aside(connection: Connection, seat: Seat) -> bool:
-    """Whether the student has an upload of these dice that was withdrawn, replaced or removed."""
-    return connection.scalar(_SET_ASIDE, {"student": seat.student_id, "dice": seat.dice}) is not None
+def dice_set_aside(connection: Connection, student_id: int | None) -> set[str]:
+    """The dice of the student's uploads that were withdrawn, replaced or removed."""
+    return set(connection.scalars(_SET_ASIDE, {"id": student_id}))
+
+
+def first_claims(connection: Connection, session_ids: Sequence[int]) -> dict[int, str]:
+    return {row.session_id: row.claim for row in connection.execute(_FIRST_CLAIMS, {"ids": session_ids})}
 
 
 def count_corrections(connection: Connection, session_id: int, field: str) -> int:

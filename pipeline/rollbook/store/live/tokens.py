@@ -36,6 +36,12 @@ def move(connection: Connection, session_id: int, to: int) -> None:
     connection.execute(update(tokens).where(tokens.c.session_id == session_id), {"session_id": to})
 
 
+def point(connection: Connection, digest: str, session_id: int) -> None:
+    """Make this student's token reach that session, whether or not it reached one before."""
+    connection.execute(delete(tokens).where(tokens.c.digest == digest))
+    connection.execute(insert(tokens), {"digest": digest, "role": "student", "session_id": session_id})
+
+
 def revoke_teachers(connection: Connection) -> None:
     connection.execute(delete(tokens).where(tokens.c.role == "teacher"))
 

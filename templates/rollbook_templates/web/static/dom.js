@@ -24,6 +24,17 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+export const last = (list) => list[list.length - 1];
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+// Rebuilding would take the keyboard's focus away, so a node is filled again only when `state` has changed.
+export function refill(node, state, children) {
+  const text = JSON.stringify(state);
+  if (node.filledFor !== text) node.replaceChildren(...children());
+  node.filledFor = text;
+}
+
 export const formatted = (number) => number.toLocaleString("en-GB");
 
 export const counted = (number, noun) => `${formatted(number)} ${noun}${number === 1 ? "" : "s"}`;

@@ -10,6 +10,7 @@
   addEventListener("submit", hold, true);
   addEventListener("DOMContentLoaded", () => {
     removeEventListener("submit", hold, true);
-    waiting?.target.requestSubmit(waiting.submitter);
+    if (waiting?.submitter) waiting.submitter.click();
+    else waiting?.target.dispatchEvent(new Event("submit", { bubbles: true, cancelable: true }));
   });
 }

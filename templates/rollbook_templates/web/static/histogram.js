@@ -5,15 +5,15 @@ const MOST_DOTS = 40;
 
 export function createHistogram(holder) {
   let latest = null;
-  const draw = () => latest && holder.replaceChildren(chart(holder, latest));
+  const draw = () => latest && holder.clientWidth && holder.replaceChildren(chart(holder, latest));
   new ResizeObserver(draw).observe(holder);
-  return (totals, counts, expected = null) => {
-    latest = { totals, counts, expected };
+  return (totals, counts, expected = null, { labels = totals, colours = [], caption = "Rolls of each total" } = {}) => {
+    latest = { totals, counts, expected, names: labels, colours, caption };
     draw();
   };
 }
 
-function chart(holder, { totals, counts, expected }) {
+function chart(holder, { totals, counts, expected, names, colours, caption }) {
   const { clientWidth: width, clientHeight: height } = holder;
   const em = parseFloat(getComputedStyle(holder).fontSize);
   const slot = width / totals.length;
@@ -22,22 +22,26 @@ function chart(holder, { totals, counts, expected }) {
   const x = (index) => (index + 0.5) * slot;
   const y = (count) => floor - (count / tallest) * Math.max(0, floor - 1.5 * em);
   const room = (texts) => (Math.max(...texts.map((text) => String(text).length)) * 0.6 + 0.3) * em;
-  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * slot >= 1.15 * room(totals)) ?? 1000;
+  const shrunk = Math.min(1, slot / (1.05 * room(names.map((name) => String(name).replace("+", ""))))); // smaller names are better than every other one
+  const every = shrunk >= 0.75 ? 1 : [2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * slot >= 1.15 * room(names)) ?? 1000;
+  const isUnbroken = totals[totals.length - 1] - totals[0] === totals.length - 1;
   const countsFit = slot >= 0.85 * room(counts.map(formatted));
 
-  const label = totals.flatMap((total, index) => (counts[index] ? `${total}: ${counts[index]}` : [])).join(", ");
-  const svg = shape("svg", { width, height, role: "img", "aria-label": `Rolls of each total. ${label || "None yet"}.` });
+  const label = names.flatMap((name, index) => (counts[index] ? `${name}: ${counts[index]}` : [])).join(", ");
+  const svg = shape("svg", { width, height, role: "img", "aria-label": `${caption}. ${label || "None yet"}.` });
   const labels = [];
   totals.forEach((total, index) => {
     const count = counts[index];
     const bar = { x: x(index) - 0.42 * slot, y: y(count), width: 0.84 * slot, height: floor - y(count) };
-    if (count) svg.append(shape("rect", { class: "bar", rx: Math.min(slot / 12, em / 4), ...bar }));
+    const paint = colours[index] ? { fill: colours[index], stroke: "currentColor" } : { class: "bar" };
+    if (count) svg.append(shape("rect", { ...paint, rx: Math.min(slot / 12, em / 4), ...bar }));
     if (count && countsFit) {
       // Beside theory's line, a number above a bar could be taken for theory's, so it goes to the bar's foot.
-      const place = expected ? { class: "count foot", y: floor - 0.25 * em } : { class: "count", y: y(count) - 0.35 * em };
+      const place = expected && !colours[index] ? { class: "count foot", y: floor - 0.25 * em } : { class: "count", y: y(count) - 0.35 * em };
       labels.push(shape("text", { x: x(index), ...place }, formatted(count)));
     }
-    if (total % every === 0) labels.push(shape("text", { x: x(index), y: height - 0.25 * em }, total));
+    const at = { x: x(index), y: height - 0.25 * em, "font-size": every === 1 ? shrunk * em : em };
+    if ((isUnbroken ? total : index) % every === 0) labels.push(shape("text", at, names[index]));
   });
   svg.append(shape("line", { class: "axis", x1: 0, x2: width, y1: floor, y2: floor }));
   if (expected) {

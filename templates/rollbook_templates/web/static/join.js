@@ -1,5 +1,5 @@
 // Joining, by a class's code and a name or by a personal code.
-import { byId, element, setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { bearer, knownSeats, takeSeat } from "./seat.js";
 import { ask } from "./server.js";
 import { randomKey, storage } from "./storage.js";
@@ -12,40 +12,51 @@ function showNameField() {
   byId("name-field").hidden = byId("name").disabled = personal;
 }
 
+const statusOf = (token) => ask("/api/me?lab=", { headers: bearer(token) });
+
+function sitDown(token, status) {
+  takeSeat(token, status);
+  if (storage.isFailing) throw new Error("This browser will not keep your rolls. Let this site store data, and try again.");
+  storage.remove("attempt");
+  location.replace(`/record#${status.seat}`);
+}
+
+const showFailure = (error) => setText(byId("join-error"), error.message);
+
 async function join() {
   // Kept until the join is known to have worked, so that a lost answer does not leave the name taken.
   const attempt = storage.get("attempt") ?? randomKey(20);
   storage.set("attempt", attempt);
-  try {
-    const { token } = await ask("/api/join", { body: { code: typedCode(), name: byId("name").value, attempt } });
-    const status = await ask("/api/me", { headers: bearer(token) });
-    takeSeat(token, status);
-    if (storage.isFailing) throw new Error("This browser will not keep your rolls. Let this site store data, and try again.");
-    storage.remove("attempt");
-    location.replace(`/record#${status.seat}`);
-  } catch (error) {
-    setText(byId("join-error"), error.message);
-  }
+  const held = knownSeats().map(({ token }) => token).join(" ");
+  const body = { code: typedCode(), name: byId("name").value, attempt, held, device: byId("own").checked ? "own" : "shared" };
+  const { token } = await ask("/api/join", { body });
+  sitDown(token, await statusOf(token));
+}
+
+// Only a student who said that this is their own phone is offered a way in without their name.
+async function offerOwnSeat(code) {
+  if (storage.get("current") === "nobody") return;
+  const { token, is_in_class: isInClass } = await ask("/api/resume", { body: { code } });
+  const status = await statusOf(token);
+  if (isInClass) return sitDown(token, status);
+  setText(byId("carry-on"), `Carry on as ${[status.student ?? status.name, status.class].filter(Boolean).join(", ")}`);
+  byId("carry-on").onclick = () => statusOf(token).then((latest) => sitDown(token, latest)).catch(showFailure);
+  byId("known").hidden = false;
 }
 
 function followLink() {
-  if (!location.hash) return;
-  byId("code").value = location.hash.slice(1);
+  const code = location.hash.slice(1);
+  if (code) byId("code").value = code;
   showNameField();
-  if (byId("name").disabled) join();
-  else byId("name").focus();
+  if (code && byId("name").disabled) return join().catch(showFailure);
+  if (code) byId("name").focus();
+  offerOwnSeat(code).catch(() => {}); // most devices have none
 }
 
-const seatLinks = knownSeats().map(({ status }) => {
-  const label = [status.student ?? status.name, status.class].filter(Boolean).join(", ");
-  return element("a", { class: "button", href: `/record#${status.seat}` }, label);
-});
-byId("seats").append(...seatLinks);
-byId("known").hidden = seatLinks.length === 0;
 byId("code").addEventListener("input", showNameField);
 byId("join").addEventListener("submit", (event) => {
   event.preventDefault();
-  join();
+  join().catch(showFailure);
 });
 addEventListener("hashchange", followLink);
 followLink();

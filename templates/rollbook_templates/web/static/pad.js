@@ -1,113 +1,125 @@
-// The dice buttons, their keys, and the box for typing a roll.
-import { FATE_SIGNS, isFate, parseRoll, rollOfFaces, sidesOf } from "./dice.js";
-import { byId, element, setText, shape } from "./dom.js";
-
-const MOST_BUTTONS = 30;
-const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-const FATE_MARKS = ["−", "0", "+"];
+// The buttons, their keys, and the box for typing a result. What is half entered is kept in `view`, through a reload.
+import { controlsFor } from "./controls.js";
+import { FATE_SIGNS, labelOf, parseRoll } from "./dice.js";
+import { byId, element, refill, setText } from "./dom.js";
+import { asPrinted, painted } from "./faces.js";
 
 export class Pad {
-  constructor({ onRoll, onUndo }) {
-    Object.assign(this, { onRoll, onUndo, dice: null, faces: [], shown: null, hasTyped: false });
+  constructor({ view, onRoll, onUndo, onChange }) {
+    Object.assign(this, { view, onRoll, onUndo, onChange, controls: null, hasTyped: false });
     byId("undo").addEventListener("click", () => this.undo());
-    byId("totals-only").addEventListener("change", () => this.restart());
+    byId("totals-only").addEventListener("change", ({ target }) => {
+      view.setFor("otherWay", this.part, target.checked);
+      this.setTaps([]);
+    });
     byId("typed-form").addEventListener("submit", (event) => this.submitTyped(event));
     byId("typed").addEventListener("input", () => (this.hasTyped = true));
     document.addEventListener("keydown", (event) => this.keyPressed(event));
   }
 
-  setDice(dice) {
-    if (dice.notation === this.dice?.notation) return;
-    this.dice = dice;
-    this.sides = sidesOf(dice);
-    byId("totals-choice").hidden = this.sides.length === 1;
-    this.restart();
+  get taps() {
+    return this.view.getFor("taps", this.part) ?? [];
   }
 
-  get byTotal() {
-    return byId("totals-only").checked && this.sides.length > 1;
+  setTaps(taps) {
+    this.view.setFor("taps", this.part, taps);
+    this.onChange();
   }
 
-  get choices() {
-    return this.byTotal ? this.dice.totals : this.sides[this.faces.length];
-  }
-
-  restart() {
-    this.faces = [];
-    this.draw();
-  }
-
-  press(number) {
+  press({ tap, roll }) {
     navigator.vibrate?.(10);
-    if (this.byTotal) return this.onRoll({ total: number, faces: null });
-    this.faces.push(number);
-    if (this.faces.length === this.sides.length) this.onRoll(rollOfFaces(this.dice, this.faces.splice(0)));
-    this.draw();
+    if (roll) this.finish(roll);
+    else this.setTaps([...this.taps, tap]);
+  }
+
+  finish(roll) {
+    const { dice } = this.controls;
+    this.view.setFor("taps", this.part, []);
+    setText(byId("typed-error"), "");
+    this.onRoll({ ...roll, dice: dice.notation }, labelOf(dice, roll.total));
   }
 
   undo() {
-    if (this.faces.pop() === undefined) this.onUndo();
-    this.draw();
+    if (this.taps.length) this.setTaps(this.taps.slice(0, -1));
+    else this.onUndo();
   }
 
-  draw() {
-    const { choices, faces, sides } = this;
-    const hasButtons = choices.length <= MOST_BUTTONS;
-    // Buttons are kept while their numbers stay the same, so that the keyboard's focus stays too.
-    if (`${this.byTotal} ${choices}` !== this.shown) {
-      this.shown = `${this.byTotal} ${choices}`;
-      byId("pad").replaceChildren(...(hasButtons ? choices.map((number) => this.button(number)) : []));
-      byId("pad").dataset.columns = choices.length > 12 ? 5 : choices.length > 6 || choices.length === 4 ? 4 : 3;
-    }
-    const soFar = faces.length ? `${faces.slice(-3).join(" ")}, and the` : "Tap the";
-    const die = sides.length === 1 ? "face" : faces.length ? "next die" : "first die";
-    setText(byId("prompt"), hasButtons ? `${soFar} ${this.byTotal ? "total" : die}` : "Type each roll below");
-    setText(byId("typed-label"), hasButtons ? "Or type a roll" : "The roll");
-    byId("prompt").classList.toggle("midway", faces.length > 0);
+  draw({ part, outcomes }) {
+    if (part.notation !== this.part?.notation) setText(byId("typed-error"), "");
+    this.part = part;
+    const isOtherWay = (byId("totals-only").checked = Boolean(this.view.getFor("otherWay", part)));
+    const { dice, buttons, columns, prompt, instruction, offer } = (this.controls = controlsFor(part, isOtherWay, this.taps, outcomes));
+    refill(byId("pad"), [part.notation, buttons.map(({ id, label }) => id ?? label)], () => buttons.map((each, place) => this.button(each, place)));
+    buttons.forEach(({ id, label, disabled }, place) => {
+      const button = byId("pad").children[place];
+      button.disabled = Boolean(disabled);
+      if (id) setText(button, label);
+    });
+    byId("pad").dataset.columns = columns ?? columnsFor(buttons);
+    byId("pad").classList.toggle("many", buttons.length > 6);
+    setText(byId("instruction"), instruction);
+    setText(byId("prompt"), prompt);
+    byId("prompt").classList.toggle("midway", this.taps.length > 0);
+    byId("totals-choice").hidden = !offer;
+    setText(byId("other-way"), offer ?? "");
+    setText(byId("typed-label"), buttons.length ? `Or type ${dice.thrown.length ? "a " + dice.trial : "the " + dice.word}` : `The ${dice.word}`);
+    const needsText = dice.named || dice.totals[0] < 0 || (buttons.length && dice.thrown.length > 1);
+    byId("typed").setAttribute("inputmode", needsText ? "text" : dice.divisor > 1 ? "decimal" : "numeric");
+    const home = byId(buttons.length ? "typed-below" : "typed-in-sight");
+    if (byId("typed-form").parentNode !== home) home.prepend(byId("typed-form"));
   }
 
-  button(number) {
-    const face = this.byTotal ? number : asPrinted(number, this.choices);
-    return element("button", { type: "button", class: "die", "aria-label": number, click: () => this.press(number) }, face);
+  button({ id, label, text, die, face, colour, primary }, place) {
+    const kind = ["die", /\p{L}/u.test(label) && !text && "word", primary && "primary"].filter(Boolean).join(" ");
+    const attributes = { type: "button", class: kind, ...(id ? { id } : { "aria-label": label }), click: () => this.press(this.controls.buttons[place]) };
+    return painted(element("button", attributes, die ? asPrinted(die, face) : text ?? label), colour);
   }
 
   submitTyped(event) {
     event.preventDefault();
-    const box = byId("typed");
-    const roll = parseRoll(this.dice, box.value);
-    const { notation, totals } = this.dice;
-    const range = `from ${totals[0]} to ${totals.at(-1)}`;
-    const wanted = this.sides.length > 1 ? `each face with a space between, or the total, ${range}` : `a number ${range}`;
-    setText(byId("typed-error"), roll ? "" : `That is not a roll of ${notation}. Type ${wanted}.`);
-    if (!roll) return box.select();
-    box.value = "";
+    const { dice, most = Infinity } = this.controls;
+    const roll = parseRoll(dice, byId("typed").value);
+    const fault = !roll ? howToType(this.controls) : roll.total > most ? `Only ${most} were left before this throw. Count again.` : "";
+    setText(byId("typed-error"), fault);
+    if (fault) {
+      byId("typed").select();
+      return byId("typed-form").scrollIntoView({ block: "nearest" });
+    }
+    byId("typed").value = "";
     this.hasTyped = false;
-    this.restart();
-    this.onRoll(roll);
+    this.finish(roll);
   }
 
   keyPressed(event) {
-    const controls = byId("real-dice");
+    const fields = byId("real-dice");
     // In the box, Backspace undoes only straight after a roll: one press too many, to clear a slip, must cost no roll.
     const undoesFromBox = event.target === byId("typed") && event.key === "Backspace" && !this.hasTyped;
     const typing = event.target.matches("input:not([type=checkbox]), select, textarea") && !undoesFromBox;
-    if (!this.dice || controls.disabled || controls.hidden || typing) return;
+    if (!this.controls || fields.disabled || fields.hidden || typing) return;
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    const number = FATE_SIGNS[event.key] ?? (/^\d$/.test(event.key) ? Number(event.key) : null);
+    const { buttons } = this.controls;
+    const isDigit = /^\d$/.test(event.key);
+    const takesDigits = buttons.length > 0 && buttons.every(({ number }) => Number.isInteger(number) && number >= -1 && number <= 9);
+    const number = isDigit ? Number(event.key) : buttons[0]?.number < 0 ? FATE_SIGNS[event.key] : undefined;
+    const isMeant = (button) => (takesDigits ? button.number === number : /^\p{L}$/u.test(event.key) && button.label[0].toLowerCase() === event.key.toLowerCase());
+    const meant = buttons.filter(isMeant);
     if (event.key === "Backspace") {
       event.preventDefault();
       this.undo();
-    } else if (number !== null && this.choices.some((choice) => choice > 9 || choice < -1)) {
+    } else if (meant.length === 1) {
+      this.press(meant[0]);
+    } else if (!takesDigits && (isDigit || event.key === "-")) {
       byId("typed").focus(); // the 1 may be the start of 12, so this key and the next go to the box
-    } else if (this.choices.includes(number) && (/\d/.test(event.key) || this.choices[0] < 0)) {
-      this.press(number);
     }
   }
 }
 
-function asPrinted(number, faces) {
-  if (isFate(faces)) return FATE_MARKS[number + 1];
-  if (String(faces) !== "1,2,3,4,5,6") return number;
-  const pip = (spot) => shape("circle", { cx: 2 + 3 * (spot % 3), cy: 2 + 3 * Math.floor(spot / 3), r: 1.1 });
-  return shape("svg", { viewBox: "0 0 10 10", "aria-hidden": true }, ...PIPS[number - 1].map(pip));
+function columnsFor(buttons) {
+  if (buttons.length > 6) return buttons.some(({ label }) => label.length > 4) ? 4 : buttons.length === 20 || buttons.length === 10 ? 5 : buttons.length > 9 ? 6 : 4;
+  return buttons.length === 2 || buttons.length === 4 ? 2 : 3;
+}
+
+function howToType({ dice, buttons }) {
+  const faces = buttons.length && dice.thrown.length > 1 && !dice.thrown[0].names.length ? "each face with a space between, or " : "";
+  return `That is not a possible ${dice.word}. Type ${faces}the ${dice.word}: ${dice.possible}.`;
 }

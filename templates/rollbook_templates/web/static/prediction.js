@@ -1,32 +1,41 @@
-// The prediction that a student may make before their first roll.
-import { byId, element, setText } from "./dom.js";
+// A part's first screen: what to do, the prediction, and the choice of real or virtual dice.
+import { controlsFor } from "./controls.js";
+import { byId, element, refill, setText } from "./dom.js";
 
-export function createPrediction(seat, sync, onChange) {
-  let offered = null;
-  // Choosing is enough, since a student may start rolling without pressing the button.
-  byId("claim").addEventListener("change", () => {
-    seat.claim = byId("claim").value;
+export function createStart(seat, view, onChange) {
+  let shown = null;
+  const changing = (change) => (event) => {
+    change(event);
     onChange();
-    sync.now(false);
-  });
-  byId("predict").addEventListener("submit", (event) => {
-    event.preventDefault();
-    byId("prediction-box").open = false;
-    byId("prediction-summary").focus();
-  });
-  return (status, locked) => {
-    const claims = new Map([["", "No prediction"], ...(status.claims ?? [])]);
-    const claim = seat.claim ?? status.prediction ?? "";
-    if (offered !== String([...claims.keys()])) {
-      offered = String([...claims.keys()]);
-      byId("claim").replaceChildren(...[...claims].map(([value, text]) => element("option", { value }, text)));
-    }
-    if (byId("claim").value !== claim) byId("claim").value = claim;
-    const made = claim && `Predicted: ${claims.get(claim) ?? claim}`;
-    byId("prediction-box").hidden = locked;
-    setText(byId("prediction-summary"), made || "Make a prediction first?");
-    // A line of the same height takes the box's place, so that the dice do not jump at the first roll.
-    byId("prediction-made").hidden = !locked;
-    setText(byId("prediction-made"), made || "No prediction was made");
+  };
+  byId("claims").addEventListener("change", changing(({ target }) => (seat.claims = { ...seat.claims, [shown.notation]: target.value })));
+  byId("dice-choice").addEventListener("change", changing(() => view.set("virtual", byId("use-virtual").checked)));
+  byId("back").addEventListener("click", changing(() => view.setFor("begun", shown, false)));
+  byId("start").addEventListener("submit", (event) => event.preventDefault());
+  byId("start").addEventListener("submit", changing(() => view.setFor("begun", shown, true)));
+
+  return (part, screen, canGoBack) => {
+    shown = part;
+    const { lab, parts, allows_virtual: allowsVirtual } = seat.status;
+    const { prediction, predicted } = parts[part.notation];
+    const claim = seat.claims[part.notation] ?? prediction ?? "";
+    const isVirtual = allowsVirtual && Boolean(view.get("virtual"));
+    const choice = ([value, text]) => element("label", {}, element("input", { type: "radio", name: "claim", value }), ` ${text}`);
+    byId("start").hidden = screen !== "start";
+    setText(byId("question"), lab.question || lab.title);
+    setText(byId("task"), isVirtual ? "The computer will roll for you." : controlsFor(part, view.getFor("otherWay", part)).instruction);
+    byId("predict").hidden = part.claims.length === 0;
+    refill(byId("claims"), part.claims, () => part.claims.map(choice));
+    for (const radio of byId("claims").querySelectorAll("input")) radio.checked = radio.value === claim;
+    byId("dice-choice").hidden = !allowsVirtual;
+    byId(isVirtual ? "use-virtual" : "use-real").checked = true;
+    const isSkipping = part.claims.length > 0 && !claim;
+    setText(byId("begin"), isSkipping ? "Start with no prediction" : "Start");
+    byId("begin").classList.toggle("primary", !isSkipping);
+
+    const sentence = claim && (new Map(part.claims).get(claim) ?? predicted);
+    byId("prediction-line").hidden = screen !== "rolling";
+    setText(byId("prediction-made"), sentence ? `Predicted: ${sentence}` : "");
+    byId("back").hidden = !canGoBack;
   };
 }

@@ -1,28 +1,47 @@
-// The count, the latest rolls and the histogram, as both recorders show them.
-import { byId, element, formatted, setText } from "./dom.js";
+// The count, the latest results and the chart, as both recorders show them.
+import { labelOf } from "./dice.js";
+import { byId, element, formatted, last, setText } from "./dom.js";
 import { createHistogram } from "./histogram.js";
+import { drawTrack } from "./track.js";
 
 const LATEST_SHOWN = 5;
+const MOST_GROUPS = 4;
 
 export function createRecorderView() {
   const drawHistogram = createHistogram(byId("histogram"));
-  // `elsewhere` holds the totals and counts of a student's other rolls. If `isRepeat`, these are among them.
-  return (dice, planned, rolls, elsewhere = [], isRepeat = false) => {
-    const counts = new Map([...dice.totals.map((total) => [total, 0]), ...elsewhere]);
-    const own = isRepeat ? [] : rolls;
-    const n = elsewhere.reduce((sum, [, count]) => sum + count, own.length);
+  return (progress, showsTrack) => {
+    const { part, rolls, race, n, planned } = progress;
     setText(byId("count"), formatted(n));
-    setText(byId("planned"), `of ${formatted(planned)} rolls${n >= planned ? ". Done!" : ""}`);
+    setText(byId("planned"), `of ${formatted(planned)} ${planned === 1 ? part.trial : part.trials}`);
     Object.assign(byId("progress"), { max: planned, value: n });
-    byId("latest").replaceChildren(...rolls.slice(-LATEST_SHOWN).map(chip));
-    for (const { total } of own) if (counts.has(total)) counts.set(total, counts.get(total) + 1);
-    drawHistogram(dice.totals, [...counts.values()]);
+    const inGroup = ({ totals }) => totals.reduce((sum, total) => sum + (progress.counts.get(total) ?? 0), 0);
+    setText(byId("groups"), part.groups.length > MOST_GROUPS ? "" : part.groups.map((group) => `${group.label}: ${inGroup(group)}`).join(" · "));
+    const won = showsTrack && race.winner !== null;
+    const winner = () => element("li", { class: "winner" }, `Horse ${labelOf(part, race.winner)} wins!`);
+    const latest = rolls.slice(won ? -2 : -LATEST_SHOWN).map((roll) => chip(roll.dice === part.notation ? part : part.step, roll));
+    byId("latest").replaceChildren(...latest, ...(won ? [winner()] : []));
+    byId("track").hidden = !showsTrack;
+    byId("histogram").hidden = showsTrack;
+    if (showsTrack) drawTrack(byId("track"), part, race);
+    else drawHistogram(...(part.shape === "decay" ? barsOfThrows : barsOfOutcomes)(progress));
   };
 }
 
-function chip({ total, faces, waiting }) {
-  const parts = [element("b", {}, total ?? "?")];
-  if (faces?.length > 1 && faces.length <= 3) parts.push(element("small", {}, `(${faces.join(",")})`));
+function barsOfOutcomes({ part, counts }) {
+  const open = part.highest > last(part.totals) ? last(part.totals) : null; // this bar takes the longer waits too
+  const countOf = (total) => [...counts].reduce((sum, [each, count]) => sum + (each === total || (total === open && each > open) ? count : 0), 0);
+  const labels = part.totals.map((total) => labelOf(part, total) + (total === open ? "+" : ""));
+  return [part.totals, part.totals.map(countOf), null, { labels, colours: part.totals.map((total) => part.colours?.[total]), caption: `How often each ${part.word} came up` }];
+}
+
+function barsOfThrows({ part, outcomes, planned }) {
+  const throws = Array.from({ length: Math.max(Math.min(planned, 30), outcomes.length) + 1 }, (_, place) => place);
+  return [throws, throws.map((place) => (place ? outcomes[place - 1] ?? 0 : part.start)), null, { caption: `The ${part.word} after each throw` }];
+}
+
+function chip(dice, { total, faces, waiting }) {
+  const parts = [element("b", {}, total === undefined ? "?" : labelOf(dice, total))];
+  if (faces?.length === 2 && !dice.named && !dice.thrown[0].names.length) parts.push(element("small", {}, `(${faces.join(",")})`));
   if (waiting) parts.push(element("span", { class: "unseen" }, "not saved yet"));
   return element("li", { class: waiting ? "waiting" : "saved" }, ...parts);
 }

@@ -1,12 +1,18 @@
 // One student's place on this device: their token, their saved rolls, and the queue of what is not yet saved.
 // Each queued entry is stored under its own name, so that two tabs can never overwrite each other's.
+import { last } from "./dom.js";
 import { randomKey, storage } from "./storage.js";
+
+const MOVED = ["seat", "refused", "claims", "words", "notice", "view"];
 
 export const bearer = (token) => ({ Authorization: `Bearer ${token}` });
 
-export const takeSeat = (token, status) => storage.set(`seat:${status.seat}`, { token, status, joined: Date.now() });
+export function takeSeat(token, status) {
+  storage.set(`seat:${status.seat}`, { token, status, joined: Date.now() });
+  if (status.student) storage.set("current", status.seat);
+}
 
-export const knownSeats = () => storage.names("seat:").map(storage.get).sort((a, b) => b.joined - a.joined);
+export const knownSeats = () => storage.names("seat:").map(storage.get).filter(Boolean).sort((a, b) => b.joined - a.joined);
 
 export class Seat {
   constructor(id) {
@@ -21,28 +27,32 @@ export class Seat {
     return this.record.status;
   }
 
-  set status(status) {
-    if (!this.record) return;
-    if (status.seat !== this.id) this.moveTo(status);
-    else storage.set(`seat:${this.id}`, { ...this.record, status });
+  // On a shared device, an earlier student's seat opens only when they give their name again.
+  get isOpen() {
+    return Boolean(this.record) && (!this.status.student || [null, this.id].includes(storage.get("current")));
+  }
+
+  // The server sends the lab only when it has changed.
+  set status(sent) {
+    if (!this.record || (!sent.lab && sent.lab_key !== this.status.lab_key)) return;
+    const [old, status, hadRolls] = [this.status, { lab: this.status.lab, ...sent }, this.rolls.length > 0];
+    if (status.seat !== this.id) this.moveTo(status.seat);
+    storage.set(`seat:${this.id}`, { ...this.record, status });
+    if (!old.lab || String(Object.keys(old.parts)) === String(Object.keys(status.parts))) return;
+    const kept = hadRolls ? " Your earlier rolls are kept, but do not count." : "";
+    const others = this.refused.filter((message) => message !== storage.get(`notice:${this.id}`));
+    storage.set(`notice:${this.id}`, `Your class has changed to ${status.lab.title}.${kept}`);
+    this.refused = [...others, storage.get(`notice:${this.id}`)];
   }
 
   // The server has given this device another recording: the class's dice changed, or a file replaced the old one.
-  moveTo(status) {
-    const { record, queue, refused } = this;
-    const [words, dice] = [storage.get(`words:${this.id}`), status.dice.notation];
-    const next = new Seat(status.seat);
-    takeSeat(record.token, status);
-    for (const entry of queue) storage.set(next.nameOf(entry), entry);
-    if (words) storage.set(`words:${next.id}`, words);
-    const old = record.status.dice.notation;
-    const others = refused.filter((message) => message !== storage.get(`notice:${this.id}`));
-    const notice = old === dice ? null : `Your class now rolls ${dice}. Your rolls of ${old} are kept, but do not count.`;
-    next.refused = notice ? [...others, notice] : refused;
-    storage.set(`notice:${next.id}`, notice);
+  moveTo(id) {
+    const next = new Seat(id);
+    for (const entry of this.queue) storage.set(next.nameOf(entry), entry);
+    for (const part of MOVED) storage.set(`${part}:${id}`, storage.get(`${part}:${this.id}`));
+    if (storage.get("current") === this.id) storage.set("current", id);
     this.forget();
-    this.id = next.id;
-    history.replaceState(null, "", `#${this.id}`);
+    this.id = id;
   }
 
   get saved() {
@@ -61,13 +71,17 @@ export class Seat {
     storage.set(`refused:${this.id}`, messages);
   }
 
-  // A prediction that the server has not yet confirmed, or null. It is sent before any roll.
-  get claim() {
-    return storage.get(`claim:${this.id}`);
+  // By part, the predictions that the server has not yet confirmed. They are sent before any roll.
+  get claims() {
+    return storage.get(`claims:${this.id}`) ?? {};
   }
 
-  set claim(claim) {
-    storage.set(`claim:${this.id}`, claim);
+  set claims(claims) {
+    storage.set(`claims:${this.id}`, claims);
+  }
+
+  get hasClaims() {
+    return Object.keys(this.claims).length > 0;
   }
 
   get queue() {
@@ -80,8 +94,8 @@ export class Seat {
   }
 
   enqueue(entry) {
-    const place = Math.max(Date.now(), (this.queue.at(-1)?.place ?? 0) + 1); // in order, even if the clock goes back
-    const queued = { ...entry, key: randomKey(), place, dice: this.status.dice.notation };
+    const place = Math.max(Date.now(), (last(this.queue)?.place ?? 0) + 1); // in order, even if the clock goes back
+    const queued = { ...entry, key: randomKey(), place };
     storage.set(this.nameOf(queued), queued);
   }
 
@@ -93,14 +107,14 @@ export class Seat {
   }
 
   refuse(entry, reason) {
-    const what = entry.undo ? "An undo" : entry.virtual ? "A virtual roll" : `The roll ${entry.faces?.join(" ") ?? entry.total}`;
+    const what = entry.undo ? "An undo" : entry.virtual ? "A virtual roll" : `The result ${entry.shown ?? entry.total}`;
     this.refused = [...this.refused, `${what} was not saved. ${reason}`];
     storage.remove(this.nameOf(entry));
   }
 
   forget() {
     for (const entry of this.queue) storage.remove(this.nameOf(entry));
-    for (const part of ["seat", "saved", "refused", "claim", "words", "notice"]) storage.remove(`${part}:${this.id}`);
+    for (const part of [...MOVED, "saved"]) storage.remove(`${part}:${this.id}`);
   }
 
   nameOf({ place, key }) {
@@ -110,9 +124,9 @@ export class Seat {
 
 function withEntries(saved, entries, mark) {
   const rolls = new Map(saved.map((roll, index) => [roll.key ?? index, roll]));
-  for (const { key, undo, total, faces } of entries) {
+  for (const { key, undo, total, faces, dice } of entries) {
     if (undo) rolls.delete(undo);
-    else if (!rolls.has(key)) rolls.set(key, { key, total, faces, ...mark });
+    else if (!rolls.has(key)) rolls.set(key, { key, total, faces, dice, ...mark });
   }
   return [...rolls.values()];
 }

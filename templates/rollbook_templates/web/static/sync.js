@@ -1,4 +1,5 @@
 // Sends a seat's queue, oldest first, until the server has it all. Nothing leaves the queue without an answer.
+import { last } from "./dom.js";
 import { bearer } from "./seat.js";
 import { ask } from "./server.js";
 
@@ -9,8 +10,20 @@ const IDLE = 3000;
 export class Sync {
   constructor(seat, onChange) {
     Object.assign(this, { seat, onChange, trouble: null, stale: true, running: false, timer: null, checked: 0 });
+  }
+
+  start() {
     addEventListener("online", () => this.now());
     document.addEventListener("visibilitychange", () => this.now());
+    this.now();
+  }
+
+  askStatus() {
+    return this.ask(`/api/me?lab=${this.seat.status.lab_key ?? ""}`);
+  }
+
+  savedOf(dice) {
+    return this.seat.saved.filter((roll) => roll.dice === dice).length;
   }
 
   ask(address, body) {
@@ -31,34 +44,37 @@ export class Sync {
       this.trouble = error;
     }
     this.running = false;
-    const wait = this.trouble ? RETRY : this.seat.queue.length || this.seat.claim !== null ? 0 : IDLE;
+    const wait = this.trouble ? RETRY : this.seat.queue.length || this.seat.hasClaims ? 0 : IDLE;
     this.timer = setTimeout(() => this.now(), wait * (1 + Math.random() / 3));
     this.onChange();
   }
 
   async sendPrediction() {
-    for (let claim; (claim = this.seat.claim) !== null; ) {
+    while (this.seat.hasClaims) {
+      const [[dice, claim]] = Object.entries(this.seat.claims);
       try {
-        this.seat.status = await this.ask("/api/prediction", { claim, dice: this.seat.status.dice.notation });
+        this.seat.status = await this.ask("/api/prediction", { claim, dice });
       } catch (error) {
         if (![400, 409].includes(error.status)) throw error;
-        const status = (this.seat.status = await this.ask("/api/me"));
+        const status = await this.ask("/api/me");
         if (!status.open) throw error; // it waits, as rolls do
-        const isStored = (status.prediction ?? "") === claim; // by another tab
+        const isStored = (status.parts[dice]?.prediction ?? "") === claim; // by another tab
         if (!isStored) this.seat.refused = [...this.seat.refused, `Your prediction was not saved. ${error.message}`];
+        this.stale = true;
       }
-      if (this.seat.claim === claim) this.seat.claim = null;
+      const { [dice]: latest, ...others } = this.seat.claims;
+      if (latest === claim) this.seat.claims = others;
     }
   }
 
   async sendQueue() {
-    for (let batch; this.seat.claim === null && (batch = this.seat.queue.slice(0, BATCH)).length; this.onChange()) {
+    for (let batch; !this.seat.hasClaims && (batch = this.seat.queue.slice(0, BATCH)).length; this.onChange()) {
       try {
         const { n } = await this.ask("/api/rolls", { rolls: batch.map(asSent) });
         if (!Number.isInteger(n)) throw new Error("That answer was not Rollbook's.");
         this.seat.acknowledge(batch);
         // Only the server knows what virtual dice showed.
-        this.stale ||= n !== this.seat.saved.length || batch.some((entry) => entry.virtual);
+        this.stale ||= n !== this.savedOf(last(batch).dice) || batch.some((entry) => entry.virtual);
         this.stale ||= this.seat.status.other_sessions.length > 0; // these may turn out to repeat a partner's
       } catch (error) {
         const refused = batch.find((entry) => entry.key === error.key);
@@ -71,11 +87,12 @@ export class Sync {
 
   // Learn what changed elsewhere: recording closed, a roll corrected by the teacher.
   async catchUp() {
-    const status = await this.ask("/api/me");
+    const status = await this.askStatus();
     const { corrections } = this.seat.status;
     this.checked = Date.now();
     this.seat.status = status;
-    this.stale ||= status.n !== this.seat.saved.length || status.corrections !== corrections;
+    this.stale ||= Boolean(status.lab) || status.corrections !== corrections;
+    this.stale ||= Object.entries(status.recordings).some(([dice, { n }]) => n !== this.savedOf(dice));
     if (!this.stale) return;
     const before = JSON.stringify(this.seat.saved);
     const { rolls } = await this.ask("/api/rolls");

@@ -1,0 +1,156 @@
+"""A student's way through a lab, on a small phone."""
+
+from playwright.sync_api import expect
+
+from tests.book.files import some_totals, write_totals
+from tests.web.browser.conftest import check_accessible, downloaded, expect_saved
+from tests.web.browser.small_phone import begin, check_in_sight, join, press, start
+from tests.web.browser.test_queue import cut_off, reconnect
+
+
+def totals(room, classroom):
+    listed = room.book.list_sessions(classroom)
+    return {info.dice: room.book.show(info.id)._rolls.totals.tolist() for info in listed if info.n}
+
+
+def test_a_race_from_the_prediction_to_the_report(room):
+    phone = join(room, room.book.create_class("race", lab="horse-race", n=1).code, "Ann")
+    expect(phone.locator("#task")).to_have_text("Roll your two dice, then tap what you got.")
+    expect(phone.locator("#pad")).to_be_hidden()
+    check_in_sight(phone)
+    check_accessible(phone)
+    begin(phone, "most-likely:7")
+    phone.keyboard.type("11" + "34" * 9)
+    expect(phone.get_by_role("img", name="out of 10. 2: 1, 7: 9.")).to_be_visible()
+    check_in_sight(phone)
+    check_accessible(phone)
+    phone.keyboard.type("52" + "66")  # the last comes after the finish
+    expect(phone.locator("#latest")).to_contain_text("Horse 7 wins!")
+    expect(phone.locator("#result")).to_contain_text("Your prediction was right")
+    check_accessible(phone)
+    assert totals(room, "race") == {"2d6": [2] + [7] * 10}
+    press(phone, "Add extra races", 6, 6)
+    expect(phone.get_by_role("img", name="out of 10. 12: 1.")).to_be_visible()
+    expect_saved(phone, 1)
+    press(phone, "Read my report")
+    report = phone.frame_locator("#report-frame")
+    expect(report.locator("main")).to_contain_text("Ann")
+    assert report.locator("article").evaluate("(node) => getComputedStyle(node).maxWidth") != "none"
+
+
+def test_parts_are_done_in_turn_offline_and_a_saved_file_adds_nothing_twice(room):
+    phone = start(room, room.book.create_class("means", lab="sample-means", n=1).code, "Ann")
+    cut_off(phone)
+    press(phone, 4, "Next: Mean of 2 dice")
+    begin(phone)
+    press(phone, 1, 2, "Undo the last one", 5, 6, "Part 4: Mean of 10 dice")
+    begin(phone)
+    phone.keyboard.type("123456")
+    phone.reload()
+    expect(phone.locator("#prompt")).to_contain_text("die 7 of 10")
+    phone.get_by_label("Record just the mean").check()
+    phone.locator("#typed").fill("35")
+    press(phone, "Add")
+    expect(phone.locator("#typed-error")).to_contain_text("not a possible mean")
+    check_in_sight(phone)
+    phone.locator("#typed").fill("3.5")
+    press(phone, "Add")
+    room.book.import_files(downloaded(phone, "Save my rolls as a file"), classroom="means")
+    reconnect(phone)
+    expect_saved(phone, 1)
+    assert totals(room, "means") == {"mean:1d6": [4], "mean:2d6": [11], "mean:10d6": [35]}
+    expect(phone.locator("#next-part")).to_have_text("Next: Mean of 5 dice")
+
+
+def test_a_decay_refuses_more_than_were_left_and_ends_at_none(room):
+    phone = start(room, room.book.create_class("decay", lab="decay").code, "Ann")
+    phone.keyboard.type("80\n81\n")
+    expect(phone.locator("#typed-error")).to_contain_text("Only 80 were left")
+    expect(phone.locator("#typed-error")).to_be_in_viewport()
+    phone.keyboard.type("0\n")
+    expect(phone.locator("#result")).to_contain_text("Your half-life")
+    expect(phone.locator("#extra")).to_be_hidden()
+
+
+def test_virtual_dice_are_a_choice_that_can_be_taken_back_and_stop_at_the_number_planned(room):
+    code = room.book.create_class("virtual", n=12).code
+    phone = join(room, code, "Ann")
+    room.teacher(f"/teacher/classes/{code}").get_by_label("Virtual dice are allowed").check()
+    phone.locator("#use-virtual").check()
+    begin(phone)
+    press(phone, "Back to the start")
+    expect(phone.locator("#use-real")).to_be_visible()
+    begin(phone)
+    check_in_sight(phone)
+    press(phone, "Roll 10 times", "Roll 2 times")
+    expect(phone.locator("#finish")).to_be_visible()
+    expect(phone.locator("#latest b")).to_have_text([str(total) for total in room.stored("virtual")["totals"][7:]])
+
+
+def test_an_own_phone_carries_on_even_with_its_storage_wiped_and_a_shared_one_asks_the_name(room):
+    code = room.book.create_class("seats", dice="d6").code
+    phone = join(room, code, "Ann", own=True)
+    begin(phone)
+    press(phone, 3)
+    expect_saved(phone, 1)
+    anns_page = phone.url
+    phone.evaluate("localStorage.clear()")
+    phone.goto(f"{room.url}/#{code}")
+    expect_saved(phone, 1)
+    phone.route("**/api/rolls", lambda route: route.abort())
+    press(phone, 4, "Pass to another student")
+    expect(phone.locator("#join")).to_be_visible()
+    phone.unroute("**/api/rolls")
+    with phone.expect_response(lambda answer: answer.url.endswith("/rolls") and answer.request.method == "POST"):
+        join(room, code, "Ben", phone)
+    assert totals(room, "seats") == {"1d6": [3, 4]}
+    phone.goto(anns_page)
+    expect(phone.locator("#join")).to_be_visible()
+    assert "Ann" not in phone.content()
+    phone.evaluate("localStorage.clear()")
+    expect_saved(join(room, code, "Ann", phone), 2)
+
+
+def test_the_phone_counts_an_upload_withdraws_it_and_follows_new_dice(room):
+    phone = join(room, room.book.create_class("own uploads", dice="2d6", n=30).code, "Ann")
+    phone.on("dialog", lambda dialog: dialog.accept())
+    phone.locator("#upload input[type=file]").first.set_input_files(write_totals("log.csv", some_totals(1, 30)))
+    expect(phone.locator(".count-line")).to_contain_text("30 of 30 rolls")
+    press(phone, "Add extra rolls", 1, 2)
+    expect_saved(phone, 31)
+    press(phone, "Withdraw log.csv")
+    expect_saved(phone, 1)
+    room.book.edit_class("own uploads", dice="d20")
+    expect(phone.locator("#refused")).to_contain_text("Your class has changed to 1d20")
+    phone.reload()
+    begin(phone)
+    check_in_sight(phone)
+    press(phone, 18)
+    expect_saved(phone, 1)
+    assert room.book.show_class("own uploads").students[0].n == 1
+
+
+def test_a_doubtful_die_is_typed_in_and_has_its_verdict_at_the_last_roll(room):
+    page = room.teacher()
+    form = page.locator("form[action$='doubtful-die']")
+    form.locator("[name=dice]").fill("d20")
+    form.locator("[name=n]").fill("12")
+    form.get_by_role("button", name="Record here").click()
+    expect_saved(page, 0)
+    page.keyboard.type("17\n21\n")
+    expect(page.locator("#typed-error")).to_contain_text("not a possible face")
+    page.keyboard.type("2\n19\n")
+    expect_saved(page, 3)
+    page.keyboard.press("Backspace")
+    expect_saved(page, 2)
+    page.keyboard.type("5")
+    for _ in range(2):  # once too often, which must not undo the 2
+        page.keyboard.press("Backspace")
+    page.keyboard.type("20\n" * 10)
+    expect(page.locator("#result")).to_contain_text("The face 20 came up")
+    expect(page.get_by_role("img", name="2: 1, 17: 1, 20: 10.")).to_have_count(1)
+    page.route("**/api/**", lambda route: route.abort())
+    page.get_by_role("button", name="Undo the last one").click()
+    expect(page.locator("#saved")).to_have_text("Offline: undo not saved yet")
+    page.get_by_role("link", name="Back to the first page").click()
+    expect(form).to_be_visible()
