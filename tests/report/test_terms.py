@@ -3,6 +3,7 @@ import pytest
 from rollbook.dice import Dice
 from rollbook.labs.catalog import builtin_labs, load_lab
 from rollbook.labs.hypotheses import parse_claim
+from rollbook.report.figures.cells import outcomes_listed
 from rollbook.report.terms import claim_sentence, hypotheses_to_test, hypothesis_choices
 
 PARTS = [lab.on(dice) for lab in builtin_labs().values() for dice in lab.all_dice]
@@ -47,3 +48,7 @@ def test_predictions_stand_in_the_outcomes_order():
     assert offered("craps") == ["win", "lose", "point"]
     assert offered("sum") == offered("horse-race") == [str(total) for total in range(2, 13)]
     assert offered("until-six") == list("12345678")
+
+
+def test_a_long_run_of_means_is_listed_by_its_ends():
+    assert outcomes_listed([*range(4, 18), 23, 24], Dice.parse("mean:4d6"), "or") == "1 to 4.25, 5.75 or 6"

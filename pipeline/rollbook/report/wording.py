@@ -17,6 +17,7 @@ Real = float | Fraction
 
 UNUSUAL = 0.05
 LONGEST_DENOMINATOR = 10**10  # past this a fraction tells a reader nothing
+SHORTEST_SPAN = 4  # values in a row that a list gives by their ends
 FINEST_PERCENT = 6  # decimal places
 
 _remembered = lru_cache(maxsize=4096, typed=True)  # a class's reports say the same numbers over and over
@@ -61,7 +62,7 @@ def spans(values: Iterable[int], joiner: str = "and") -> str:
     """A list in which a run of four or more is shortened: `1 to 9 and 12`."""
     parts: list[Value] = []
     for run in runs_of(values):
-        parts += run if len(run) < 4 else [f"{shown(run[0])} to {shown(run[-1])}"]
+        parts += run if len(run) < SHORTEST_SPAN else [f"{shown(run[0])} to {shown(run[-1])}"]
     return listed(parts, joiner)
 
 

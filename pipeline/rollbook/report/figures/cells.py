@@ -7,7 +7,15 @@ from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.dice import Dice
 from rollbook.document import Cell, Column, Number, Ratio, Value
 from rollbook.render.values import shown
-from rollbook.report.wording import capital, is_readable, listed, percent_cell, places_to_tell_apart, spans
+from rollbook.report.wording import (
+    SHORTEST_SPAN,
+    capital,
+    is_readable,
+    listed,
+    percent_cell,
+    places_to_tell_apart,
+    runs_of,
+)
 
 
 def total_column(dice: Dice) -> Column:
@@ -29,9 +37,9 @@ def total_cell(totals: Sequence[int], dice: Dice | None = None) -> int | str | N
 
 def outcomes_listed(totals: Sequence[int], dice: Dice, joiner: str = "and") -> str:
     """`1 to 9 and 12`, `3.4 and 3.6` or `Red and Blue`."""
-    if dice.is_whole and dice.open_total not in totals:
-        return spans(totals, joiner)
-    return listed((total_cell([total], dice) for total in totals), joiner)
+    runs = [[total] for total in totals] if dice.names else runs_of(totals)
+    parts = (part for run in runs for part in ([run] if len(run) >= SHORTEST_SPAN else [[total] for total in run]))
+    return listed((total_cell(part, dice) for part in parts), joiner)
 
 
 def axis_of(rows: Sequence[OutcomeRow], dice: Dice | None = None) -> list[str]:
