@@ -75,7 +75,8 @@ def _of_common_dice(drafts: list[Draft], hints: Hints, options: ReadOptions) -> 
 def _of_a_lab(drafts: list[Draft], hints: Hints, options: ReadOptions) -> Settled:
     """Only lists of one part can repeat each other."""
     drafts = with_trials(steering.with_kept(drafts, hints), hints, options.read_as, told=bool(options.dice))
-    kept, repeats = [], []
+    kept: list[Draft] = []
+    repeats: list[Claim] = []
     for dice in dict.fromkeys(draft.stated_dice for draft in drafts):
         alike = [draft for draft in drafts if draft.stated_dice == dice]
         own, claims = (

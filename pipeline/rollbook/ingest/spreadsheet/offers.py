@@ -55,7 +55,7 @@ def _are_means(claim: Claim) -> bool:
 def labs_like(account: Account) -> Iterator[Choice]:
     texts = [text for grid in account.grids[:12] for text in grid.texts[:_MOST_TEXTS]]
     shown = {draft.experiment for draft in account.drafts if draft.experiment}
-    suggested = shown or {other_experiment(text) for text in texts if len(text) < 60}
+    suggested = shown or {other_experiment(text) or "" for text in texts if len(text) < 60}
     for name, lab in builtin_labs().items():
         dice = lab.dice
         if (
@@ -80,7 +80,7 @@ def _has_names(grid: Grid, lab: Lab) -> bool:
         for at, text in enumerate(grid.texts[:_MOST_TEXTS])
         if names and (name_in(text, names) or run_in(text, names))
     ]
-    return np.count_nonzero(np.isin(grid.text_ids, found) & (grid.kinds >= Kind.WORD)) >= 2
+    return int(np.count_nonzero(np.isin(grid.text_ids, found) & (grid.kinds >= Kind.WORD))) >= 2
 
 
 def _variants(lab: Lab, account: Account, texts: list[str]) -> Iterator[Dice]:

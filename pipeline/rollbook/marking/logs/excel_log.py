@@ -9,8 +9,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from rollbook.dice import Dice
 from rollbook.dice.formula import in_sheet
-from rollbook.ingest.spreadsheet.audit.checks import outcome_word
-from rollbook.ingest.spreadsheet.layouts.template import log_headings
+from rollbook.dice.log_headings import log_headings, outcome_word
 from rollbook.labs.lab import Lab
 from rollbook.render.excel.styles import FONT, Styles
 from rollbook.render.palette import ACCENT, RULE
@@ -40,6 +39,8 @@ def excel_log(dice: Dice, n: int, classroom: str | None, lab: Lab | None = None)
             _write_rolls(sheet, styles, part, n, headings)
             _write_chart(workbook, sheet, styles, part, n, headings)
             sheet.set_column(0, 0, 14)
+            for column in (len(headings) - 1, len(headings) + 1):
+                sheet.set_column(column, column, max(10, len(headings[-1])))
             sheet.hide_gridlines(2)
             sheet.set_selection(2, 1, 2, 1)
             sheet.set_paper(_A4)

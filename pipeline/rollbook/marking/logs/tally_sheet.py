@@ -1,8 +1,8 @@
 """The tally sheet, to print and fill in by hand."""
 
 from rollbook.dice import Dice
+from rollbook.dice.log_headings import outcome_word
 from rollbook.document import Blank, Block, Column, Document, Paragraph, Row, Table, Value
-from rollbook.ingest.spreadsheet.audit.checks import outcome_word
 from rollbook.labs.lab import Lab
 from rollbook.report.wording import times
 from rollbook.words import capital

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rollbook.dice import Dice
 from rollbook.dice.die import Die
+from rollbook.dice.log_headings import outcome_word
 from rollbook.errors import MOST_PROBLEMS_SHOWN, Problem
 from rollbook.ingest.spreadsheet.audit.common_dice import gives_each
 from rollbook.ingest.spreadsheet.audit.draft import Draft
@@ -230,10 +231,6 @@ def _counted(
             dice, Counter(dict(zip(totals[good].astype(int).tolist(), times.tolist(), strict=True)))
         )
     return Checked(rolls, values != 0, bad, int(values[bad & ~uncountable].sum()))
-
-
-def outcome_word(dice: Dice) -> str:
-    return "total" if dice.word in ("sum", "face") else dice.word
 
 
 def _is_among(values: Floats, possible: tuple[int, ...]) -> Mask:

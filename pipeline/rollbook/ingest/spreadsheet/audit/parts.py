@@ -192,7 +192,7 @@ def _finest(draft: Draft, ways: list[Way]) -> list[Way]:
         return ways
 
     def is_coarse(way: Way) -> bool:
-        totals = way.totals.whole.astype(np.int64) if way.totals else []
+        totals: list[int] = way.totals.whole.astype(np.int64).tolist() if way.totals else []
         return way.dice.divisor > 1 and np.gcd.reduce([way.dice.divisor, *totals]) > 1
 
     return [way for way in ways if not is_coarse(way)] or ways

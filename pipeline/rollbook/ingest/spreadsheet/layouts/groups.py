@@ -150,8 +150,8 @@ def _grouping(column: Column, results: Floats, rolled: Mask, restarts: Ints) -> 
 
 def part_names(column: Column, trials: Sequence[Dice]) -> _Names | None:
     """A column that says which of a lab's parts each row belongs to: `A v B`, or 5 under `Sample size`."""
-    kinds = column.cells[column.cells.is_filled].distinct()[0] if len(trials) > 1 else []
-    if not 0 < len(kinds) <= 2 * len(trials):
+    kinds = len(column.cells[column.cells.is_filled].distinct()[0]) if len(trials) > 1 else 0
+    if not 0 < kinds <= 2 * len(trials):
         return None
     names = _names(column, students=False)
     spelled = [f"{column.heading} {name}" if name.isdecimal() else name for name in names.names]

@@ -59,9 +59,8 @@ def _layouts(hints: Hints) -> list[Layout]:
         return LAYOUTS
     if hints.trials[0].shape == "decay":
         return [decay.propose]
-    worded = [lab_tally.propose, lab_lists.propose]
     if not hints.in_whole_numbers:
-        return worded
+        return [lab_tally.propose, lab_lists.propose]
     return [tally.propose, pairs.propose, ticks.propose, _sides_or_numbers]
 
 

@@ -3,28 +3,13 @@
 import numpy as np
 
 from rollbook.dice import Dice
+from rollbook.dice.log_headings import log_headings
 from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role
-from rollbook.ingest.spreadsheet.audit.checks import outcome_word
 from rollbook.ingest.spreadsheet.cells import Cells
-from rollbook.ingest.spreadsheet.cells.outcomes import names_of
 from rollbook.ingest.spreadsheet.layouts.lists.margins import without_margins
 from rollbook.ingest.spreadsheet.layouts.table import Column, Table
-from rollbook.words import capital
 
 _TOP_ROWS = 15
-
-
-def log_headings(dice: Dice) -> list[str]:
-    """The numbering, any faces, and the outcome."""
-    if dice.total_is_face and dice.is_whole and dice.word == "face":
-        return ["Roll", "Face"]
-    players = list(names_of(dice)) if dice.names else []
-    faces = [
-        f"{capital(players[at])}'s die" if players else f"{capital(die.kind)} {at + 1}"
-        for at, die in enumerate(dice.thrown)
-    ]
-    first = "Trial" if dice.trial == dice.word else capital(dice.trial)
-    return [first, *([] if dice.total_is_face else faces), capital(outcome_word(dice))]
 
 
 def find_log(sheet: Cells, dice: Dice) -> tuple[Cells, Cells] | None:

@@ -13,7 +13,7 @@ from rollbook.ingest.spreadsheet.audit.draft import Way
 from rollbook.ingest.spreadsheet.audit.numbering import counts_again, counts_up
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up_each
 from rollbook.ingest.spreadsheet.audit.theory import THEORY
-from rollbook.ingest.spreadsheet.cells import Cells, Floats, Series, any_in_row, headings, share, words
+from rollbook.ingest.spreadsheet.cells import Cells, Floats, Mask, Series, any_in_row, headings, share, words
 from rollbook.ingest.spreadsheet.cells.series import DISAGREES
 from rollbook.ingest.spreadsheet.layouts.groups import Group, groups_by_name, name_columns
 from rollbook.ingest.spreadsheet.layouts.table import Column, Table, make_table, runs_across
@@ -40,7 +40,7 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
         if sums_up_each(line.series.values, np.stack([own.series.values for own in lines if own is not line], axis=1)):
             claims.append(line.claimed_as(Role.SUMMARY, SUMS_UP))
             lines.remove(line)
-    drafts = []
+    drafts: list[Draft] = []
     for group in groups:
         throws = index.series.values[group.rows] if index else _numbered_above(table)
         own, proved = _drafts({line: line.series[group.rows] for line in lines}, throws, dice, hints)
@@ -73,7 +73,7 @@ def _runs(table: Table, index: Column | None) -> tuple[list[Group], list[Column]
     naming = [own for own in naming if own is not index and (own.holds_words or (np.diff(own.sample) >= 0).all())]
     if naming:
         return groups_by_name(naming, any_in_row(table.body.is_value)), naming
-    restarts = np.flatnonzero(np.diff(index.series.values) < 0) + 1 if index else []
+    restarts = np.flatnonzero(np.diff(index.series.values if index else [0.0]) < 0) + 1
     return [Group(rows) for rows in np.split(np.arange(len(table.body)), restarts)], []
 
 
@@ -115,7 +115,7 @@ def _drafts(
     return drafts, [*claims, *ends]
 
 
-def _outside(series: Series, way: Way) -> np.ndarray:  # type: ignore[type-arg]
+def _outside(series: Series, way: Way) -> Mask:
     assert way.totals
     return ~np.isin(series.cells.at, way.totals.cells.at)
 
@@ -189,7 +189,7 @@ def _beside(series: Series, way: Way) -> Floats:
     assert way.totals
     down = len(set(series.cells.rows.tolist())) > 1
     own, wanted = (cells.rows if down else cells.columns for cells in (series.cells, way.totals.cells))
-    return series.values[np.searchsorted(own, wanted).clip(max=len(own) - 1)]
+    return np.asarray(series.values[np.searchsorted(own, wanted).clip(max=len(own) - 1)])
 
 
 def _follows(series: Series, way: Way, column: Column, base: Column) -> bool:

@@ -62,7 +62,7 @@ def _table(block: Cells, hints: Hints, *, named: bool) -> Table:
     across = runs_across(block) and width > 1
     if count > 2 and count in (width, height):  # the coins of one toss
         across = width != count
-    table = make_table(block, across=across)
+    table = make_table(block, across=bool(across))
     # Below the last outcome there may be totals, which the audit looks at.
     last = np.flatnonzero(any_in_row(table.body.is_a(Kind.NAMED))).max(initial=len(table.body) * (not listed.any()))
     foot = [
