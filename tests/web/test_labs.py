@@ -128,3 +128,34 @@ def test_a_mistake_is_named_as_the_form_names_it(sqlite_site, changes, said):
     )
     assert said in refusal.json["error"]
     assert len(sqlite_site.book.list_classes()) == 1
+
+
+def test_outcomes_are_shown_and_corrected_by_name(sqlite_site):
+    teacher = sqlite_site.teacher
+    teacher.do(f"{sqlite_site.class_page}/settings", **form_for(sqlite_site, "spinner", name="7B"))
+    logs = {"list.csv": "Colour\nRed\nBlue\nRed\n", "tally.csv": "Colour,Count\nRed,5\nBlue,2\nGreen,1\n"}
+    listed, tally = (
+        teacher.do("/teacher/import", file=file, class_=sqlite_site.code)["sessions"][0]["id"] for file in logs.items()
+    )
+    teacher.do(f"/teacher/sessions/{listed}/roll", roll="2", to="green")
+    assert "1. Red 2. Green 3. Red" in text_of(teacher.get(f"/teacher/sessions/{listed}").text)
+    teacher.do(f"/teacher/sessions/{tally}/count", total="blue", count="4")
+    assert '<option value="blue">Blue (now 4)' in teacher.get(f"/teacher/sessions/{tally}").text
+
+
+def test_the_readers_question_offers_a_lab_and_takes_it(sqlite_site):
+    log = ("spins.csv", "Colour\n" + "Red\nBlue\nRed\nGreen\nRed\nBlue\n" * 5)
+    asked = sqlite_site.teacher.do("/teacher/import", file=log)
+    offer = next(choice["options"] for choice in asked["choices"] if choice["options"].get("lab") == "spinner")
+    (stored,) = sqlite_site.teacher.do("/teacher/import", file=log, **offer)["sessions"]
+    assert sqlite_site.book.show(stored["id"]).counts == {"red": 15, "blue": 10, "green": 5}
+    assert sqlite_site.teacher.post("/teacher/import", file=log, lab="data/games/field-bet.toml").status_code == 400
+
+
+@pytest.mark.parametrize(("lab", "changes", "shown"), [("decay", {}, "3.80"), ("own", LARGER, "Big win")])
+def test_a_class_has_its_own_labs_theory_and_blank_logs(sqlite_site, lab, changes, shown):
+    teacher, code = sqlite_site.teacher, sqlite_site.code
+    teacher.do(f"{sqlite_site.class_page}/settings", **form_for(sqlite_site, lab, name="7B", **changes))
+    ((_, theory),) = teacher.do("/teacher/theory", class_=code, to_read="true")["pages"]
+    assert shown in theory
+    assert teacher.download("/teacher/blank-logs", class_=code)[0] == "blank logs.zip"
