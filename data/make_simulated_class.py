@@ -109,7 +109,7 @@ def rolls(book, lab, classroom, students=30):
     book.create_class(classroom, lab=lab)
     for number in range(students):
         lap, name = divmod(number, len(FIRST_NAMES))
-        student = f"{FIRST_NAMES[name]} {'ABCDEFGHIJ'[lap]}. Simulated"
+        student = f"{FIRST_NAMES[name]} {'ABCDEFGHIJ'[lap]} Simulated"
         book.roll_parts(classroom=classroom, student=student, seed=100 * number + SEED)
 
 

@@ -115,17 +115,17 @@ def test_a_class_with_one_hand_in_still_gets_its_index():
 
 
 def test_one_students_trouble_does_not_stop_the_rest(monkeypatch):
-    lab_report, put_in_place = student_module.lab_report, output._put_in_place
+    report_on, put_in_place = student_module.report_on, output._put_in_place
 
-    def fail_for_benedict(analysis, options):
-        return 1 / 0 if analysis.session.student == "Benedict" else lab_report(analysis, options)
+    def fail_for_benedict(work, options):
+        return 1 / 0 if work[0].session.student == "Benedict" else report_on(work, options)
 
     def caiomhes_is_open(draft, path):
         if path.stem == "Caiomhe":
             raise output.FileInUseError("Caiomhe.html is open.")
         return put_in_place(draft, path)
 
-    monkeypatch.setattr(student_module, "lab_report", fail_for_benedict)
+    monkeypatch.setattr(student_module, "report_on", fail_for_benedict)
     monkeypatch.setattr(output, "_put_in_place", caiomhes_is_open)
     written = write([*THREE, student("Dev", {}, 4), student("Eve", 20, 5)], CLASS)
     assert names(written.paths[-2:]) == ["8B-students/Anastasia.html", "8B-students/Eve.html"]

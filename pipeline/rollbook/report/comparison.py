@@ -3,12 +3,14 @@
 from functools import partial
 
 from rollbook.analysis.comparison import Comparison
+from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.study import Analysis
 from rollbook.document import Document
 from rollbook.errors import UsageError
 from rollbook.report.figures.compared import comparison_table, session_chart
 from rollbook.report.options import ReportOptions
 from rollbook.report.prose import Figures, Prose
+from rollbook.report.terms import Terms
 
 MOST_CHARTED = 6
 
@@ -22,11 +24,23 @@ def comparison_report(analysis: Analysis, options: ReportOptions) -> Document:
         "session": partial(session_chart, analysis),
     }
     prose = Prose(
-        options.templates, options.level, figures, study=analysis, comparison=comparison, charted=_charted(comparison)
+        options.templates,
+        options.level,
+        figures,
+        study=analysis,
+        comparison=comparison,
+        charted=_charted(comparison),
+        off_in=lambda each: each.fairness.off if isinstance(each, SessionAnalysis) else (),
+        terms_of=lambda each: Terms(each.dice, each.lab),
     )
     blocks = prose.blocks("comparison/report.txt")
     sources = dict.fromkeys(each.session.source for each in analysis.sessions if each.session.source)
-    return Document("Are these dice fair? A comparison", blocks, list(sources) if len(sources) == 1 else [])
+    things, *others = {Terms(each.dice, None).things for each in analysis.sessions}
+    return Document(
+        f"Are these {'dice' if others else things} fair? A comparison",
+        blocks,
+        list(sources) if len(sources) == 1 else [],
+    )
 
 
 def _charted(comparison: Comparison) -> list[int]:

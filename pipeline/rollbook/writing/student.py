@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rollbook.analysis.session import SessionAnalysis, analyze_session
+from rollbook.analysis.session import analyze_session
 from rollbook.dice import Dice
 from rollbook.errors import DataError
 from rollbook.render.formats import packet_part
 from rollbook.render.paper import A4, Paper
-from rollbook.report.lab import lab_report
+from rollbook.report.classroom.work import Work, report_on
 from rollbook.report.options import ReportOptions
 from rollbook.rolls import Rolls, RollSession
 from rollbook.writing.packets import own_file, packet_formats
@@ -18,7 +18,7 @@ from rollbook.writing.packets import own_file, packet_formats
 
 @dataclass(frozen=True)
 class StudentJob:
-    analysis: SessionAnalysis
+    work: Work
     options: ReportOptions
     formats: Sequence[str]
     paper: Paper = A4
@@ -34,7 +34,7 @@ class StudentReport:
 def make_student_report(job: StudentJob) -> StudentReport:
     templates = job.options.templates
     try:
-        document = lab_report(job.analysis, job.options)
+        document = report_on(job.work, job.options)
         parts = {format: packet_part(document, format, templates) for format in packet_formats(job.formats)}
         files = {format: own_file(document, format, parts, templates, job.paper) for format in job.formats}
     except (DataError, OSError):
@@ -48,4 +48,4 @@ def warm_up() -> None:
     """Make a report and throw it away, so that libraries and templates are loaded before the first real one."""
     rolls = Rolls.from_faces(Dice.parse("2d6"), np.arange(20) % 6 + 1)
     analysis = analyze_session(RollSession("warm-up", rolls, "virtual"))
-    make_student_report(StudentJob(analysis, ReportOptions(), ["html", "xlsx"]))
+    make_student_report(StudentJob([analysis], ReportOptions(), ["html", "xlsx"]))

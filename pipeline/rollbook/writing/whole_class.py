@@ -4,15 +4,16 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from rollbook.analysis.study import Analysis
 from rollbook.document import Document
 from rollbook.render.formats import join_parts, render, volumes
-from rollbook.report.classroom.class_report import class_reports
+from rollbook.report.classroom.class_report import class_reports, has_class_report
 from rollbook.report.classroom.index import IndexRow, teacher_index
 from rollbook.report.classroom.order import in_name_order
 from rollbook.report.classroom.privacy import pools_to_share
+from rollbook.report.classroom.work import Work, works_of
 from rollbook.workers import Team
 from rollbook.writing.output import FileInUseError, OutputFolder, explained, safe_stem
 from rollbook.writing.packets import packet_formats
@@ -26,14 +27,17 @@ TOO_FEW_TO_SHARE = (
 
 
 def write_class(
-    analysis: Analysis, out: Path, options: WriteOptions, progress: Callable[[str], None], workers: Team
+    analysis: Analysis[Any], out: Path, options: WriteOptions, progress: Callable[[str], None], workers: Team
 ) -> Written:
-    pools = pools_to_share(analysis)
+    pools, works = pools_to_share(analysis), works_of(analysis.sessions)
     jobs = [
         StudentJob(
-            each, replace(options.report_for(each.session), class_rolls=pools.get(each)), options.formats, options.paper
+            work,
+            replace(options.report_for(work[0].session), class_rolls=pools.get(work[0])),
+            options.formats,
+            options.paper,
         )
-        for each in analysis.sessions
+        for work in works
     ]
     workers.start(len(jobs) // REPORTS_FOR_A_WORKER)
     reports = workers.share(make_student_report, jobs)
@@ -44,7 +48,7 @@ def write_class(
         OutputFolder(out / f"{prefix}students") as students_folder,
         tempfile.TemporaryFile(dir=out) as parts,
     ):
-        writer = ClassWriter(analysis, options, prefix, folder, students_folder, parts)
+        writer = ClassWriter(analysis, works, options, prefix, folder, students_folder, parts)
         progress("Writing the class report")
         writer.write_class_reports()
         for done, (at, report) in enumerate(reports, 1):
@@ -61,19 +65,20 @@ class ClassWriter:
 
     def __init__(
         self,
-        analysis: Analysis,
+        analysis: Analysis[Any],
+        works: Sequence[Work],
         options: WriteOptions,
         prefix: str,
         folder: OutputFolder,
         students_folder: OutputFolder,
         parts: IO[bytes],
     ) -> None:
-        self._analysis, self._options, self._prefix = analysis, options, prefix
+        self._analysis, self._works, self._options, self._prefix = analysis, works, options, prefix
         self._folder, self._students_folder, self._parts = folder, students_folder, parts
         sessions = [each.session for each in analysis.sessions]
         self._owner = f"class {options.classroom}" if options.classroom else owner_of(*sessions)
-        self._names = distinct_names(sessions)
-        self._by_name = sorted(range(len(sessions)), key=lambda at: in_name_order(self._names[at]))
+        self._names = distinct_names([work[0].session for work in works])
+        self._by_name = sorted(range(len(works)), key=lambda at: in_name_order(self._names[at]))
         self._part_spans: dict[tuple[int, str], tuple[int, int]] = {}
         self._class_files: dict[str, list[Path]] = {}
         self._student_files: dict[int, list[Path]] = {}
@@ -86,7 +91,7 @@ class ClassWriter:
         return [*self._index, *class_files, *(path for at in self._by_name for path in self._student_files.get(at, []))]
 
     def write_class_reports(self) -> None:
-        if self._analysis.pooled:
+        if has_class_report(self._analysis):
             named, nameless = class_reports(self._analysis, self._options.classroom, self._options.report)
             self._class_files["named"] = self._write_document("class-report", named, self._options.formats)
             self._class_files["nameless"] = self._write_document(
@@ -99,7 +104,8 @@ class ClassWriter:
             return
         for format, part in report.parts.items():
             self._part_spans[at, format] = (self._parts.tell(), self._parts.write(part))
-        owner = owner_of(self._analysis.sessions[at].session)
+        # A report is known by its first session, so that it is replaced when another part comes in.
+        owner = owner_of(min((each.session for each in self._works[at]), key=lambda session: session.id or 0))
         self._student_files[at] = self._write(self._students_folder, self._names[at], report.files, owner)
 
     def write_packet(self, progress: Callable[[str], None]) -> None:
@@ -118,8 +124,7 @@ class ClassWriter:
             return [path.relative_to(self._folder.path).as_posix() for path in paths]
 
         rows = [
-            IndexRow(self._names[at], self._analysis.sessions[at], links(self._student_files.get(at, [])))
-            for at in self._by_name
+            IndexRow(self._names[at], self._works[at], links(self._student_files.get(at, []))) for at in self._by_name
         ]
         class_files = {kind: links(paths) for kind, paths in self._class_files.items()}
         hand_ins = replace(self._options.hand_ins, failures=(*self._options.hand_ins.failures, *self.failures))

@@ -1,10 +1,12 @@
-"""Writes the reports that suit an analysis: one session's, a comparison of dice, or a whole class's."""
+"""Writes the reports that suit an analysis: one session's, a lab's parts, a comparison of dice, or a whole class's."""
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from rollbook.analysis.session import AnyAnalysis
 from rollbook.analysis.study import Analysis
 from rollbook.document import Document
 from rollbook.render.formats import checked_formats, render
@@ -18,7 +20,7 @@ __all__ = ["WriteOptions", "Written", "write_documents", "write_reports"]
 
 
 def write_reports(
-    analysis: Analysis,
+    analysis: Analysis[Any],
     out: Path,
     options: WriteOptions,
     progress: Callable[[str], None],
@@ -52,9 +54,14 @@ def write_documents(
     return Written(tuple(paths), notes=tuple(folder.notes))
 
 
-def _documents(analysis: Analysis, options: WriteOptions) -> Iterable[tuple[Document, str, str]]:
+def _documents(analysis: Analysis[Any], options: WriteOptions) -> Iterable[tuple[Document, str, str]]:
     sessions = [each.session for each in analysis.sessions]
     log = sessions[0].source if len({session.source for session in sessions}) == 1 else None
+    if analysis.parts:
+        yield _of_parts(analysis, options, log)
+        in_parts = {each for part in analysis.parts for each in part.sessions}
+        yield from (_of_one(each, options) for each in analysis.sessions if each not in in_parts)
+        return
     if len(sessions) > 1:
         from rollbook.report.comparison import comparison_report
 
@@ -62,5 +69,20 @@ def _documents(analysis: Analysis, options: WriteOptions) -> Iterable[tuple[Docu
         yield comparison_report(analysis, options.report), stem, owner_of(*sessions)
         if log:
             return  # the dice of one log make one experiment
-    for each in analysis.sessions:
-        yield lab_report(each, options.report_for(each.session)), session_stem(each.session), owner_of(each.session)
+    yield from (_of_one(each, options) for each in analysis.sessions)
+
+
+def _of_one(each: AnyAnalysis, options: WriteOptions) -> tuple[Document, str, str]:
+    return lab_report(each, options.report_for(each.session)), session_stem(each.session), owner_of(each.session)
+
+
+def _of_parts(analysis: Analysis, options: WriteOptions, log: str | None) -> tuple[Document, str, str]:
+    """Several sessions of one part are pooled, and stay that student's."""
+    from rollbook.report.parts import parts_report
+
+    sessions = [each.session for part in analysis.parts for each in part.sessions]
+    first = next((session for session in sessions if session.student), sessions[0])
+    name = Path(log).stem if log else analysis.lab.title if analysis.lab else first.name
+    whose: dict[str, Any] = {"name": name, "student": first.student, "student_id": first.student_id}
+    parts = [replace(part.whole, session=replace(part.whole.session, **whose)) for part in analysis.parts]
+    return parts_report(parts, options.report_for(first)), session_stem(parts[0].session), owner_of(*sessions)

@@ -9,7 +9,7 @@ from tests.report.classroom.classes import student, study
 
 def index(*sessions, game="craps"):
     analysis = study(*sessions, game=game)
-    rows = [IndexRow(each.session.student, each, ["a.pdf"]) for each in analysis.sessions]
+    rows = [IndexRow(each.session.student, [each], ["a.pdf"]) for each in analysis.sessions]
     return teacher_index(analysis, "8B", rows, {}, HandIns(), ReportOptions())
 
 

@@ -40,7 +40,7 @@ def _term(paper: Paper, row: Outcome) -> Blank:
         rounding.TWO_PLACES,
         lambda values: values[difference] ** 2 / values[expected],
         lambda values: (values[count] - values[expected]) ** 2 / values[expected],
-        how="Square the difference in Figure 3, then divide by the expected count.",
+        how="Take E away from O and square the result. Then divide by E.",
         slips=[
             *([Slip(squared / row.count, "You divided by the observed count. Divide by E.")] if row.count else []),
             Slip(paper.answers[difference] / paper.answers[expected], "Square the difference before you divide."),
@@ -76,7 +76,7 @@ def _test(paper: Paper, experiment: Experiment) -> Table:
         "The condition on expected counts",
         ["yes", "no"],
         enough,
-        how=f"Find the smallest number in Figure 3's Expected column, and compare it with {LEAST_EXPECTED}.",
+        how=f"Find the smallest number in the Expected column, and compare it with {LEAST_EXPECTED}.",
     )
     beyond = paper.select(
         "above_critical",

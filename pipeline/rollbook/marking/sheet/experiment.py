@@ -104,6 +104,11 @@ class Experiment:
         return f"Times {self.done}" if self.verb in _DONE else "Count"
 
     @property
+    def figure_3(self) -> str:
+        """The label of the counts beside theory. A bet's sheet has no figure before them."""
+        return "Figure 1" if self.dice.shape == "bet" else "Figure 3"
+
+    @property
     def gap(self) -> str:
         """What a count minus its expected count is called. An outcome may be a difference itself."""
         return "gap" if self.word == "difference" else "difference"

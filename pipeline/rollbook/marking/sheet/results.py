@@ -48,7 +48,7 @@ def figure_3(paper: Paper, experiment: Experiment) -> Table:
         [Column(heading) for heading in headings],
         rows or [_row(paper, experiment, row, row.label) for row in experiment.rows],
         f"Your {experiment.trials}, compared with theory",
-        "Figure 3",
+        experiment.figure_3,
     )
 
 
@@ -111,7 +111,7 @@ def groups(paper: Paper, experiment: Experiment) -> Table:
     )
     return question_table(
         *questions,
-        (f"In Figure 3, which group has the biggest {gap}? Ignore minus signs.", furthest),
+        (f"In {experiment.figure_3}, which group has the biggest {gap}? Ignore minus signs.", furthest),
     )
 
 
@@ -144,7 +144,7 @@ def _subtotal(paper: Paper, experiment: Experiment, group: GroupRows) -> Row:
     whole = group.whole
     count = paper.calculate(
         f"count_{whole.key}",
-        f"Figure 3: {experiment.times.lower()} for {whole.label}",
+        f"{experiment.figure_3}: {experiment.times.lower()} for {whole.label}",
         rounding.WHOLE,
         total_of(*(f"count_{row.key}" for row in group.rows)),
         how=f"Add up your counts of {experiment.named(whole.totals)}.",
@@ -157,7 +157,7 @@ def _beside_theory(paper: Paper, experiment: Experiment, row: Outcome, parts: tu
     shares = [] if experiment.is_basic else _shares(paper, experiment, row, parts)
     expected = paper.calculate(
         f"expected_{key}",
-        f"Figure 3: expected count of {row.label}",
+        f"{experiment.figure_3}: expected count of {row.label}",
         rounding.TENTHS,
         *([lambda values: values[f"theory_{key}"] * n] if shares else []),
         lambda values: total_of(*(f"chance_{part.key}" for part in parts))(values) * n,
@@ -166,7 +166,7 @@ def _beside_theory(paper: Paper, experiment: Experiment, row: Outcome, parts: tu
     )
     difference = paper.calculate(
         f"difference_{key}",
-        f"Figure 3: {experiment.gap} for {row.label}",
+        f"{experiment.figure_3}: {experiment.gap} for {row.label}",
         rounding.TENTHS,
         lambda values: values[f"count_{key}"] - values[f"expected_{key}"],
         *_added(experiment, "difference", parts),
@@ -179,7 +179,7 @@ def _shares(paper: Paper, experiment: Experiment, row: Outcome, parts: tuple[Out
     n, key = experiment.n, row.key
     theory = paper.calculate(
         f"theory_{key}",
-        f"Figure 3: probability of {row.label}",
+        f"{experiment.figure_3}: probability of {row.label}",
         rounding.chance(experiment.out_of),
         total_of(*(f"chance_{part.key}" for part in parts)),
         *_added(experiment, "theory", parts),
@@ -190,7 +190,7 @@ def _shares(paper: Paper, experiment: Experiment, row: Outcome, parts: tuple[Out
     )
     share = paper.calculate(
         f"share_{key}",
-        f"Figure 3: share of {experiment.dice.trials} for {row.label}",
+        f"{experiment.figure_3}: share of {experiment.dice.trials} for {row.label}",
         rounding.chance(n),
         lambda values: values[f"count_{key}"] / n,
         *_added(experiment, "share", parts),

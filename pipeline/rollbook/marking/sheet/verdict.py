@@ -86,7 +86,7 @@ def _most_rolled(paper: Paper, experiment: Experiment) -> tuple[str, Blank]:
         f"The group that you {experiment.done} most",
         [each.group.label for each in experiment.groups],
         lambda values: largest({each.group.label: values[f"count_{each.whole.key}"] for each in experiment.groups}),
-        how=f"Compare the groups in the {experiment.times} column of Figure 3.",
+        how=f"Compare the groups in the {experiment.times} column of {experiment.figure_3}.",
     )
 
 

@@ -9,7 +9,6 @@ from rollbook.document import Blank, Block, Cell, Chart, Column, Document, Headi
 from rollbook.errors import DataError, Problem
 from rollbook.marking.sheet import chi_square, hypothesis
 from rollbook.marking.sheet.experiment import Experiment
-from rollbook.marking.sheet.games.catalog import rules_of
 from rollbook.marking.sheet.numbering import Wording, numbered
 from rollbook.marking.sheet.paper import Paper
 from rollbook.marking.sheet.section import Section, prefixed
@@ -84,13 +83,13 @@ class Worksheet:
             self._templates,
             experiment.level,
             figures | dict(section.charts),
+            first=(),
             **facts,
             **section.facts,
             experiment=experiment,
             dice=experiment.dice,
             lab=experiment.lab,
             game=experiment.lab,
-            rules=rules_of(experiment.lab),
             n=experiment.n,
             word=experiment.word,
             tables=list(tables),

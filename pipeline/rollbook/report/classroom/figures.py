@@ -18,15 +18,16 @@ from rollbook.report.wording import capital, p_value, percent, percent_cell
 
 MOST_HISTOGRAM_BARS = 16
 MOST_STAGES_CHARTED = 120
+FEW_RACES = 10
 
 
 def shares_chart(watched: OutcomeSpread, terms: Terms, who: str) -> Chart:
     """A histogram of one outcome's share of each student's rolls."""
-    chance, outcome = float(watched.pooled.probability), terms.outcome(watched.pooled)
+    chance, outcome, trials = float(watched.pooled.probability), terms.outcome(watched.pooled), terms.dice.trials
     reach = 100 * (max(watched.highest, chance) - min(watched.lowest, chance))
     one_roll = 100 * len(watched.shares) / watched.pooled.n  # narrower bars than this would leave false gaps
     narrowest = max(one_roll, reach / MOST_HISTOGRAM_BARS)
-    width = next((width for width in (0.1, 0.2, 0.5, 1, 2, 5) if width >= narrowest), 10)
+    width = next((width for width in (0.1, 0.2, 0.5, 1, 2, 5) if width >= narrowest), max(10, one_roll))
     # Each bar holds the shares that round to its middle.
     bars = Counter(int(100 * share / width + 0.5 + 1e-9) for share in watched.shares)
     ends = [*bars, round(100 * chance / width)]
@@ -34,11 +35,11 @@ def shares_chart(watched: OutcomeSpread, terms: Terms, who: str) -> Chart:
     return Chart(
         [round(step * width, 1) for step in steps],
         [Bars(capital(who) + "s", [bars[step] for step in steps]), Mark("Theory", 100 * chance)],
-        "Share of their rolls (%)",
+        f"Share of their {trials} (%)",
         f"Number of {who}s",
-        f"Histogram of the share of each {who}'s rolls that gave {outcome}. "
+        f"Histogram of the share of each {who}'s {trials} {_giving(terms)} {outcome}. "
         f"They run from {percent(watched.lowest)} to {percent(watched.highest)}, and theory is {percent(chance)}.",
-        f"The share of each {who}'s rolls that gave {outcome}, to the nearest {width:g}%.",
+        f"The share of each {who}'s {trials} {_giving(terms)} {outcome}, to the nearest {width:.3g}%.",
     )
 
 
@@ -47,51 +48,53 @@ def spread_table(spread: ClassSpread, terms: Terms, who: str) -> Table:
         shares = (float(each.pooled.probability), each.pooled.proportion, each.lowest, each.median, each.highest)
         return [heading, *map(percent_cell, shares), each.outside_usual]
 
-    rows = [Row(cells(total_cell(each.pooled.values), each)) for each in spread.totals]
+    rows = [Row(cells(total_cell(each.pooled.values, terms.dice), each)) for each in spread.totals]
     rows += [Row(cells(each.pooled.label, each), kind="subtotal") for each in spread.groups]
     headings = [capital(terms.total), "Theory", "Whole class", "Lowest", "Median", "Highest", "Outside usual range"]
     return Table(
         list(map(Column, headings)),
         rows,
-        f"Each {terms.total}'s share of the rolls, and how it varied from {who} to {who}.",
-        note=f"The last column counts the {who}s outside the range that fair dice usually give. "
+        f"Each {terms.total}'s share of the {terms.dice.trials}, and how it varied from {who} to {who}.",
+        note=f"The last column counts the {who}s outside the range that {terms.fair_ones} usually give. "
         "Luck alone puts up to 1 in 20 there, on average.",
         follows_data=True,
     )
 
 
 def pooled_share_chart(spread: ClassSpread, terms: Terms, who: str) -> Chart:
-    stages, row = _thinned(spread), spread.watched.pooled
+    stages, row, trials = _thinned(spread), spread.watched.pooled, terms.dice.trials
     return Chart(
         [stage.n for stage in stages],
         [
-            Band("Usual for fair dice", [stage.low for stage in stages], [stage.high for stage in stages]),
+            Band(f"Usual for {terms.fair_ones}", [stage.low for stage in stages], [stage.high for stage in stages]),
             Line("Theory", [float(row.probability)] * len(stages), dashed=True),
             Line("Observed", [stage.proportion for stage in stages]),
         ],
-        "Rolls pooled so far",
-        "Share of rolls",
+        f"{capital(trials)} pooled so far",
+        f"Share of {trials}",
         f"Line chart of the pooled share of {terms.outcome(row)}. It goes from {percent(stages[0].proportion)} "
         f"to {percent(row.proportion)}, in a band that narrows around {percent(row.probability)}.",
-        f"The share of the rolls that gave {terms.outcome(row)}, as each {who}'s rolls join the pool.",
+        f"The share of the {trials} {_giving(terms)} {terms.outcome(row)}, as each {who}'s {trials} join the pool.",
         y_percent=True,
     )
 
 
-def gap_chart(spread: ClassSpread, who: str) -> Chart:
-    stages = _thinned(spread)
+def gap_chart(spread: ClassSpread, terms: Terms, who: str) -> Chart:
+    stages, trials = _thinned(spread), terms.dice.trials
     return Chart(
         [stage.n for stage in stages],
         [
-            Line("Fair dice, on average", [stage.total_variation_fair for stage in stages], dashed=True),
+            Line(
+                f"{capital(terms.fair_ones)}, on average", [stage.total_variation_fair for stage in stages], dashed=True
+            ),
             Line("This class", [stage.total_variation for stage in stages]),
         ],
-        "Rolls pooled so far",
+        f"{capital(trials)} pooled so far",
         "Gap from theory",
         f"Line chart of the gap from theory, which goes from {percent(stages[0].total_variation)} "
         f"to {percent(stages[-1].total_variation)}.",
-        f"The gap from theory as each {who}'s rolls join the pool. "
-        "The gap is the share of the rolls that would have to change to match theory exactly.",
+        f"The gap from theory as each {who}'s {trials} join the pool. "
+        f"The gap is the share of the {trials} that would have to change to match theory exactly.",
         y_range=(0, 0),
         y_percent=True,
     )
@@ -99,33 +102,46 @@ def gap_chart(spread: ClassSpread, who: str) -> Chart:
 
 def students_table(members: Sequence[SessionAnalysis], spread: ClassSpread, terms: Terms, level: Level) -> Table:
     """The one figure with names in it."""
-    watched = spread.watched.pooled
+    watched, mean = spread.watched.pooled, terms.dice.mean
+    # A few races cannot be unusual, and would only say that they are not.
+    is_tested = terms.dice.shape != "race" or max(each.n for each in members) >= FEW_RACES
+    tests = [*(["p"] if level == "advanced" else []), "unusual"] if is_tested else []
     students = frame(
         (
             {
                 "Name": name_of(each.session),
-                "Rolls": each.n,
-                "mean": Number(each.mean, 2),
-                "share": Percent(sum(each.rolls.counts.get(total, 0) for total in watched.values) / each.n),
+                "n": each.n,
+                "mean": None if each.mean is None else Number(each.mean, 2),
+                "share": Percent(sum(each.session.rolls.counts.get(total, 0) for total in watched.values) / each.n),
                 "p": p_value(each.fairness.p_value, each.fairness.p_is_bound),
-                "Unusual for fair dice": "yes" if each.fairness.unusual else "no",
+                "unusual": "yes" if each.fairness.unusual else "no",
             }
             for each in members
         ),
-        ["Name", "Rolls", "mean", "share", *(["p"] if level == "advanced" else []), "Unusual for fair dice"],
+        ["Name", "n", *([] if mean is None else ["mean"]), "share", *tests],
     )
     students = students.sort_index(key=lambda names: names.map(in_name_order), kind="stable").reset_index()
     students = students.rename(
-        columns={"mean": f"Mean {terms.total}", "share": f"Share that gave {terms.outcome(watched)}"}
+        columns={
+            "n": capital(terms.dice.trials),
+            "mean": f"Mean {terms.total}" if terms.total != "mean" else "Mean",
+            "share": f"Share {_giving(terms)} {terms.outcome(watched)}",
+            "unusual": f"Unusual for {terms.fair_ones}",
+        }
     )
+    of_mean = "" if mean is None else f"a mean of {shown(Number(mean, 2))} and "
+    luck = " Luck alone makes up to 1 result in 20 unusual." if is_tested else ""
     return Table(
         list(map(Column, students.columns)),
         list(map(Row, students.to_numpy().tolist())),
         "Each result beside theory.",
-        note=f"Theory gives a mean of {shown(Number(terms.dice.distribution.mean, 2))} and a share of "
-        f"{percent(watched.probability)}. Luck alone makes up to 1 result in 20 unusual.",
+        note=f"Theory gives {of_mean}a share of {percent(watched.probability)}.{luck}",
         follows_data=True,
     )
+
+
+def _giving(terms: Terms) -> str:
+    return "won by" if terms.dice.shape == "race" else "that gave"
 
 
 def _thinned(spread: ClassSpread) -> list[PoolStage]:

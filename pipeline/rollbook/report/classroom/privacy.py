@@ -4,31 +4,32 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from hashlib import sha256
 
-from rollbook.analysis.session import SessionAnalysis
+from rollbook.analysis.session import AnyAnalysis, SessionAnalysis
 from rollbook.analysis.study import Analysis
 from rollbook.rolls import Rolls
 
 LARGEST_SHARE_OF_THE_REST = 0.8
 
 
-def pools_to_share(analysis: Analysis) -> dict[SessionAnalysis, Rolls]:
-    """The class's tally, for each session whose report may hold it.
+def pools_to_share(analysis: Analysis[AnyAnalysis]) -> dict[AnyAnalysis, Rolls]:
+    """The class's tally, or a decay's runs, for each session whose report may hold it.
 
     A student can take their own rolls from the pool. What is left must not be one classmate's, or nearly so.
     """
     if analysis.pooled is None:
         return {}
-    tally = as_tally(analysis.pooled.rolls)
+    rolls = analysis.pooled.session.rolls
+    tally = rolls if rolls.dice.shape == "decay" else as_tally(rolls)
     rolled: Counter[Hashable] = Counter()
     for member in analysis.members:
         rolled[_who(member)] += member.n
     largest = rolled.most_common(2)
 
-    def hides_classmates(session: SessionAnalysis) -> bool:
+    def hides_classmates(session: AnyAnalysis) -> bool:
         others = [n for who, n in largest if who != _who(session)]
         return bool(others) and others[0] <= LARGEST_SHARE_OF_THE_REST * (tally.n - rolled[_who(session)])
 
-    return {each: tally for each in analysis.sessions if each.dice == tally.dice and hides_classmates(each)}
+    return {each: tally for each in analysis.sessions if each.session.dice == tally.dice and hides_classmates(each)}
 
 
 def as_tally(rolls: Rolls) -> Rolls:
@@ -40,7 +41,7 @@ def in_unrevealing_order(members: Sequence[SessionAnalysis]) -> list[SessionAnal
     return sorted(members, key=lambda each: sha256(repr(sorted(each.rolls.counts.items())).encode()).digest())
 
 
-def _who(analysis: SessionAnalysis) -> Hashable:
+def _who(analysis: AnyAnalysis) -> Hashable:
     """Partners know each other's rolls, so they count as one."""
     session = analysis.session
     if session.partner_group is not None:
