@@ -4,6 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 from rollbook.cli import terminal
 from tests.book.files import some_totals, write, write_totals
 from tests.cli.running import run, run_json
@@ -38,6 +40,14 @@ def test_every_file_of_a_zip_is_shown_whatever_the_others_hold():
     result = run(f"import {Path(shutil.make_archive('in', 'zip', 'in')).name} --dry-run", status=1)
     assert rows_of(result.stdout)[2] == ["[R]", "12"]
     assert "Ben Cho.csv (Ben Cho)" in result.stdout and "1 of 2 files read" in result.stdout
+
+
+@pytest.mark.parametrize("flags", ["--class 7B", "--lab spinner", "--lab own.toml"])
+def test_the_marks_follow_the_lab(flags):
+    write("own.toml", run("labs spinner").stdout)
+    run("class create 7B --lab spinner")
+    write("log.csv", "Colour\nRed\nBlue\nRed\nGreen\nRed\n")
+    assert rows_of(run(f"import log.csv --dry-run {flags}").stdout)[3] == ["[R]", "Blue"]
 
 
 def test_the_marks_follow_the_answer_to_a_question(monkeypatch):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rollbook.analysis.study import Analysis, analyze_sessions
 from rollbook.analysis.theory import Theory, theory_of
-from rollbook.classes.sources import Gathered
+from rollbook.classes.sources import Gathered, for_lab
 from rollbook.dice import Dice
 from rollbook.dice.notation import is_notation
 from rollbook.errors import UsageError
@@ -64,8 +64,7 @@ class Study:
 
     def reading(self, flags: Mapping[str, Any]) -> ReadOptions:
         """A lab names its trials, which settles how to read a file that does not."""
-        lab = self.lab
-        return ReadOptions(**{**flags, "lab": lab.stored, "usual_dice": str(lab.dice)} if lab else flags)
+        return for_lab(ReadOptions(**flags), self.lab)
 
     def analyze(self, found: Gathered) -> Analysis[Any]:
         lab = self.lab

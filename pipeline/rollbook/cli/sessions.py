@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import fields, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import click
 
 from rollbook.cli import options
 from rollbook.cli.terminal import Terminal, counted, table, trials, with_book
-from rollbook.errors import ChoiceNeededError, RollbookError, StorageError, UsageError
+from rollbook.errors import ChoiceNeededError, RollbookError
 
 if TYPE_CHECKING:
     from rollbook import ImportResult, Rollbook, SessionDetails, SessionInfo
@@ -52,33 +53,23 @@ def import_(book: Rollbook, terminal: Terminal, paths: tuple[str, ...], **flags:
 
 def _show_readings(book: Rollbook, terminal: Terminal, paths: tuple[str, ...], flags: dict[str, Any]) -> None:
     """A dry run, file by file, so that each sheet stands beside what is said of it."""
-    from rollbook.classes.hand_ins import hand_ins
+    from rollbook.classes.importing import ImportOptions, each_import
     from rollbook.classes.reading import options_for
+    from rollbook.classes.sources import for_lab
     from rollbook.cli.marked_sheet import marked_lines
-    from rollbook.results import ImportedFile, ImportResult
+    from rollbook.results import ImportResult
 
-    class_dice = None
-    with suppress(RollbookError):  # the class may be new
-        class_dice = book.show_class(flags["classroom"]).dice if flags["classroom"] else None
-    options_for(flags, class_dice)  # a wrong flag is no file's fault
-    found = hand_ins(paths, named_by_file=bool(flags["classroom"]) and len(paths) > 1, notify=terminal.say)
-    if flags["mend"] and len(found) > 1:
-        raise UsageError("--mend is for one file. Import that file alone.")
+    storing = ImportOptions(**{each.name: flags[each.name] for each in fields(ImportOptions) if each.name in flags})
+    asked = for_lab(options_for(flags | {"lab": None}, None), flags["lab"])
     files = []
-    for hand_in in found:
-        terminal.answers.clear()
-        given: Any = hand_in if hand_in.author else hand_in.path
-        try:
-            (file,) = book.import_files(given, **flags).files
-        except RollbookError as error:
-            if isinstance(error, StorageError) or (isinstance(error, UsageError) and len(found) == 1):
-                raise
-            terminal.fail(error)
-            file = ImportedFile(hand_in.path, error=error)
+    for hand_in, reading, file in each_import(book._context, paths, asked, storing):
+        if file.error:
+            terminal.fail(file.error)
         lines = file.lines()
-        answers = {name: value for answer in terminal.answers for name, value in answer.options.items()}
+        answers: dict[str, Any] = {name: value for each in terminal.answers for name, value in each.options.items()}
+        terminal.answers.clear()
         with suppress(RollbookError), hand_in.opened() as path:  # its error has said why it cannot be opened
-            sheets = list(marked_lines(path, options_for(flags | answers, class_dice)))
+            sheets = list(marked_lines(path, replace(reading, **answers)))
             lines = [*(lines or [f"{hand_in.source}:"]), *sheets]
         terminal.result(dict, lines.copy)
         files.append(file)
@@ -162,7 +153,7 @@ def _details(details: SessionDetails) -> Iterator[str]:
 
     info, rolls = details.info, details._rolls
     dice = rolls.dice
-    word = "Total" if dice.word in ("sum", "face") else capital(dice.word)
+    word = capital(dice.typed_word)
     yield describe(info) + (" It is deleted." if details.deleted else "")
     labels = {
         "Source": info.source or info.origin,
@@ -175,7 +166,8 @@ def _details(details: SessionDetails) -> Iterator[str]:
     yield from (f"{label}: {value}" for label, value in labels.items() if value is not None)
     yield from (f"Warning: {warning}" for warning in details.warnings)
     if rolls.totals is not None and rolls.n:
-        columns: dict[str, Iterable[object]] = {capital(dice.trial): range(1, _MOST_ROLLS_SHOWN + 1)}
+        numbered = "Entry" if dice.trial == dice.word else capital(dice.trial)
+        columns: dict[str, Iterable[object]] = {numbered: range(1, _MOST_ROLLS_SHOWN + 1)}
         if rolls.faces is not None and not dice.total_is_face:
             shown = rolls.faces[:_MOST_ROLLS_SHOWN].tolist()
             columns["Faces"] = [None if row[0] == NO_FACE else faces_shown(row, dice) for row in shown]
