@@ -42,7 +42,7 @@ class Roll:
     @classmethod
     def of_total(cls, dice: Dice, total: int) -> "Roll":
         if not dice.gives(total):
-            raise RollbookError(f"{total} is not a possible total of {dice}, which gives {dice.possible}.")
+            raise RollbookError(dice.why_impossible(total))
         return cls(total, (total,) if dice.total_is_face else None)
 
     def __str__(self) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from rollbook.labs.catalog import builtin_texts, load_lab
 from tests.cli.running import run, run_json
 
 LARGER_DIE = Path(__file__).parents[2] / "data/labs/larger-die.toml"
@@ -97,6 +98,8 @@ def test_every_shape_is_typed_and_shown_by_its_own_names(dice, lines, outcomes):
         ("4coins", "1 2 1 2", "not a toss"),
         ("spinner:blue,black", "b", "blu for Blue"),
         ("duel:a=2,4,9/b=1,6,8", "1", "not a possible result"),
+        ("duel:a=2,4,9/c=3,5,7", "b", "not a possible result"),
+        ("race:2d6to10", "1", "not a possible winner"),
         ("2d6", "2x3", "not a roll"),
         ("until:d6=6", "0", "from 1 up"),
         ("race:2d6to10", "3 4", "not one winner"),
@@ -163,6 +166,29 @@ def test_a_class_takes_the_labs_numbers_or_other_dice_where_they_fit():
     assert experiment("edit A --lab horse-race") == ("horse-race", "race:2d6to10", 3)
     assert "rollbook labs product >" in run("class create B --lab product --dice product:2d8", status=2).stderr
     assert '--lab ""' in run("class edit A --dice d6", status=2).stderr
+
+
+@pytest.mark.parametrize("lab", builtin_texts())
+def test_every_lab_is_rolled_and_summed_up_alone_and_for_a_class(lab):
+    for student in ("Ann", "Ben"):
+        rolled = run_json(f"roll --lab {lab} -n 12 --seed {ord(student[0])} --class 7B --student {student}")["sessions"]
+    own = " ".join(str(each["id"]) for each in rolled)
+    answer = {"craps": "244/495", "chicago": "−$23", "fair-die": "bias"}.get(lab) or load_lab(lab).question
+    for line in (f"analyze {own} --level basic", f"analyze {own} --level advanced", "analyze --class 7B"):
+        assert answer in " ".join(run(line).stdout.split())
+
+
+def test_waits_are_listed_with_the_numbers_that_edit_takes():
+    run("record --lab until-six", stdin="30\n4")
+    assert "Entry  Wait\n1      30\n2      4" in run("show 1").stdout
+
+
+@pytest.mark.parametrize("command", ["analyze", "report --format html", "import"])
+def test_naming_a_classs_lab_keeps_the_classs_own_numbers(command):
+    run("class create 7B --lab horse-race --dice race:2d6to5")
+    Path("Ann.csv").write_text("Race,Winner\n1,7\n2,6\n3,7\n", encoding="utf-8")
+    shown = run_json(f"{command} Ann.csv --class 7B --lab horse-race").get("sessions") or run_json("list")["sessions"]
+    assert [each["dice"] for each in shown] == ["race:2d6to5"]
 
 
 def test_a_teachers_own_lab_takes_one_file():

@@ -64,7 +64,7 @@ class LiveView:
         dice = self._recording._dice
         if isinstance(outcome, str):
             return dict(dice.names.values())[outcome]
-        word = "total" if dice.word in ("sum", "face") else dice.word
+        word = dice.typed_word
         return f"{word} {outcome}" if dice.shape == "race" or " " in word else f"a {word} of {outcome}"
 
     def draw(self) -> None:

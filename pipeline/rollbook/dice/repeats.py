@@ -109,7 +109,7 @@ class Wait(Until):
 
     @property
     def possible(self) -> str:
-        return "a whole number from 1 up"
+        return f"a whole number from 1 up to {self.limits[1]:,}"
 
     @property
     def word(self) -> str:

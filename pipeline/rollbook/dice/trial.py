@@ -80,6 +80,11 @@ class Dice(ABC):
         return self.word.replace("number", "numbers", 1) if self.word.startswith("number") else f"{self.word}s"
 
     @property
+    def typed_word(self) -> str:
+        """What an outcome is called where it is typed in, as against the faces: `total`, `wait`."""
+        return "total" if self.word in ("sum", "face") else self.word
+
+    @property
     def trials(self) -> str:
         return self.trial + ("es" if self.trial.endswith("s") else "s")
 
@@ -202,6 +207,9 @@ class Dice(ABC):
         if self.is_whole:
             return describe_values(totals)
         return ", ".join([*map(self.key, totals[:3]), *(["...", self.key(totals[-1])] if len(totals) > 3 else [])])
+
+    def why_impossible(self, shown: object) -> str:
+        return f"{shown} is not a possible {self.typed_word} of {self}, which gives {self.possible}."
 
     def total_named(self, text: str) -> int | None:
         """The one possible total that this key, label, start of a name or rounded mean stands for."""

@@ -41,7 +41,8 @@ def _either(dice: Dice, entry: str, typed: str) -> Roll:
     is_one_number = len(words) == 1 and _NUMBER.fullmatch(words[0])
     if is_one_number and dice.is_whole and not (dice.count == 1 and dice.is_plain_sum):
         return _of_total(dice, words[0])
-    if total is None and (is_one_number or re.fullmatch(r"\d+\.\d+", entry) or dice.count < 2) and not dice.is_whole:
+    is_one_outcome = dice.count < 2 or re.fullmatch(r"\d+\.\d+", entry) or (dice.names and entry.isalpha())
+    if total is None and (is_one_number or is_one_outcome) and not dice.is_whole:
         raise _impossible(dice, typed)
     try:
         faces = _of_faces(dice, entry, typed)
@@ -65,7 +66,7 @@ def _total(dice: Dice, text: str) -> int | None:
 
 
 def _impossible(dice: Dice, typed: str) -> RollbookError:
-    return RollbookError(f'"{printable(typed)}" is not a possible {dice.word} of {dice}, which gives {dice.possible}.')
+    return RollbookError(dice.why_impossible(f'"{printable(typed)}"'))
 
 
 def _words(text: str, dice: Dice) -> list[str]:
@@ -152,8 +153,7 @@ def how_to_type(dice: Dice) -> str:
         return f"Type {dice.scoring}."
     faces = [sides[(len(sides) // 2 - 1 + die) % len(sides)] for die, sides in enumerate(dice.faces)]
     example = Roll.of_faces(dice, faces)
-    word = "total" if dice.word in ("sum", "face") else dice.word
-    outcome = _names(dice) if dice.names else f"the {word}, such as {dice.label(example.total)}"
+    outcome = _names(dice) if dice.names else f"the {dice.typed_word}, such as {dice.label(example.total)}"
     if dice.count == 1:
         return f"Type the face, such as {example.total}." if dice.total_is_face else f"Type {outcome}."
     if dice.thrown[0].names:

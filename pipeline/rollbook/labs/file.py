@@ -206,7 +206,9 @@ class _Reader:
         totals = self.left_over(dice) if _takes_the_rest(table) else []
         for written in () if _takes_the_rest(table) else _as_list(table.get(_key(table, "outcomes"), [])):
             if not (found := _totals_named(written, dice)):
-                self.refuse(key, f"{written!s:.60} is not a possible total of {dice}.", f"It gives {dice.possible}.")
+                self.refuse(
+                    key, f"{written!s:.60} is not a possible {dice.typed_word} of {dice}.", f"It gives {dice.possible}."
+                )
                 return ()
             totals += found
             if len(totals) > len(dice.distribution.totals):

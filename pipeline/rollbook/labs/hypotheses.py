@@ -138,7 +138,7 @@ def _outcome(name: str, dice: Dice, lab: Lab | None) -> str:
         return event
     if exact_number(bare) is None:
         raise ValueError(f'there is no outcome or group called "{name[:60]}"')
-    raise ValueError(f"{bare} is not a possible total of {dice}")
+    raise ValueError(f"{bare} is not a possible {dice.typed_word} of {dice}")
 
 
 def _chance(text: str) -> Fraction:
