@@ -1,5 +1,9 @@
 """What every job needs: the database, and a way to talk to the user."""
 
+import os.path
+import shutil
+import tempfile
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +16,7 @@ if TYPE_CHECKING:
     from rollbook.store.database import Database
 
 DEFAULT_DATABASE = Path("data", "rollbook.db")
+IN_MEMORY = (":memory:", "sqlite:///:memory:")
 DATABASE_VARIABLE = "ROLLBOOK_DB"
 
 Ask = Callable[[ChoiceNeededError], Choice | None]
@@ -33,6 +38,13 @@ class Context:
     by_student: bool = False  # that person is a student, who may touch only their own rolls
     memo: dict[object, Any] = field(default_factory=dict, repr=False)  # see classes/counting/comparing.py
 
+    def __post_init__(self) -> None:
+        # Earlier releases made a file of this name, which must still open.
+        if str(self.location) in IN_MEMORY and not os.path.isfile(IN_MEMORY[0]):  # noqa: PTH113
+            # SQLite's own cannot be shared with workers, nor read while it is written.
+            self.location = Path(tempfile.mkdtemp(prefix="rollbook-"), "temporary.db")
+            weakref.finalize(self, _discard, self.database, self.location.parent)
+
     @cached_property
     def database(self) -> "Database":
         from rollbook.store.database import Database  # jobs that store nothing never load SQLAlchemy
@@ -49,3 +61,8 @@ class Context:
     def close(self) -> None:
         if "database" in self.__dict__:
             self.database.close()
+
+
+def _discard(database: "Database", folder: Path) -> None:
+    database.close()
+    shutil.rmtree(folder, ignore_errors=True)

@@ -2,13 +2,15 @@
 
 import inspect
 from pathlib import Path
+from typing import Optional  # noqa: F401 (an annotation below names it)
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from rollbook import Rollbook, UsageError
-from rollbook.book.arguments import CONVERTERS
+from rollbook.book.arguments import checked, converter
+from rollbook.book.rollbook import ReadFlags
 from tests.book.files import some_totals, totals_of, write_totals
 
 
@@ -68,25 +70,33 @@ def test_a_path_may_start_at_home(book, tmp_path, monkeypatch):
     assert sorted(path.name for path in Path("home").iterdir()) == ["copy.csv", "log.csv"]
 
 
-def test_no_parameter_goes_unchecked_by_oversight():
+def test_every_parameter_has_a_check():
     methods = [method for name, method in inspect.getmembers(Rollbook, inspect.isfunction) if name[0] != "_"]
-    annotations = {hint for method in methods for name, hint in method.__annotations__.items() if name != "return"}
-    assert {hint.removesuffix(" | None") for hint in annotations} - set(CONVERTERS) == {
-        # Each of these is checked where it is read.
-        "Fraction | float | str",
-        "recording.Typed",
-        "float | str",
-        "float",
-        "OnError",
-        "TheoryResult",
-        "Unpack[ReadFlags]",
-    }
+    for owner in [ReadFlags, Rollbook.__init__, *methods]:
+        for name in owner.__annotations__.keys() - {"return", "reading"}:
+            assert callable(converter(inspect.unwrap(owner), name)[0])
 
 
-@pytest.mark.parametrize("rolls", [pd.DataFrame({"total": [7, 4]}), pd.Series([7, 4])])
-def test_a_table_of_rolls_is_told_the_way_in(book, rolls):
-    with pytest.raises(UsageError, match="to_csv"):
-        book.analyze(rolls)
+@pytest.mark.parametrize("spelling", ["str | Path | None", "None | Path | str", "Optional[Path | str]", Path | str])
+def test_a_check_follows_the_type_and_not_its_spelling(spelling):
+    @checked(dict)
+    class Api:
+        def save(self, to: spelling):
+            return to
+
+    assert Api().save("a") == "a"
+    with pytest.raises(UsageError, match="must be a path"):
+        Api().save(3)
+
+
+def test_a_type_with_no_check_is_an_error():
+    @checked(dict)
+    class Api:
+        def save(self, to: bytes):
+            return to
+
+    with pytest.raises(TypeError, match="no check for `to"):
+        Api().save(b"a")
 
 
 def test_a_notebook_shows_a_results_table_and_names_stay_text(book):

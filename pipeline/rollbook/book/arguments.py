@@ -7,11 +7,16 @@ store some of these as they came, and the rest would fail far from the call.
 import functools
 import inspect
 import os
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from types import NoneType, SimpleNamespace, UnionType
+from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
+from rollbook.book.findings import TheoryResult
+from rollbook.book.given import Source, is_data, is_session
 from rollbook.classes.hand_ins import HandIn
 from rollbook.errors import StorageError, UsageError
 from rollbook.labs.lab import Lab
@@ -67,11 +72,30 @@ def either(lab: LabSpec | None, game: LabSpec | None) -> LabSpec | None:
     return game if lab is None else lab
 
 
-def _source(value: Any) -> int | str | Path:
+def _source(value: Any) -> Source:
+    if is_data(value):
+        return cast(Source, value)
+    if _is_collection(value):
+        if (listed := list(value)) and all(map(is_session, listed)):
+            return listed
+        raise UsageError("For a list of rolls, give pandas.Series(rolls). For ids or paths, put * in front of it.")
     try:
         return _whole(value) if isinstance(value, Real) else _path(value)
     except ValueError:
-        raise ValueError("a session's id or a path") from None
+        raise ValueError("a session, its id, a path, a table or a mapping of counts") from None
+
+
+def _instance(kinds: Any, wanted: str) -> Callable[[Any], Any]:
+    def convert(value: Any) -> Any:
+        if not isinstance(value, kinds):
+            raise ValueError(wanted)
+        return value
+
+    return convert
+
+
+def _checked_where_read(value: Any) -> Any:
+    return value
 
 
 def _several(convert: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
@@ -83,16 +107,45 @@ def _is_collection(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
-CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    "int": _whole,
-    "str": _text,
-    "bool": _flag,
-    "str | Path": _path,
-    "Source": _source,
-    "LabSpec": _lab,
-    "Sequence[str]": _several(_text),
-    "Sequence[int]": _several(_whole),
+def _choices(hint: Any) -> frozenset[object]:
+    """The same for every spelling of one type, with or without None."""
+    if get_origin(hint) in (Union, UnionType):
+        return frozenset().union(*map(_choices, get_args(hint)))
+    if get_origin(hint) is Callable:
+        return frozenset([Callable])
+    return frozenset([(get_origin(hint), get_args(hint)) if get_args(hint) else hint]) - {NoneType}
+
+
+_CONVERTERS = {
+    _choices(hint): convert
+    for hint, convert in [
+        (int, _whole),
+        (float, _instance(Real, "a number")),
+        (str, _text),
+        (bool, _flag),
+        (str | Path, _path),
+        (Source, _source),
+        (LabSpec, _lab),
+        (Sequence[str], _several(_text)),
+        (Sequence[int], _several(_whole)),
+        (Callable[..., Any], _instance(Callable, "a function")),
+        (TheoryResult, _instance(TheoryResult, "what `theory` returned")),
+        (float | str, _checked_where_read),
+        (Fraction | float | str, _checked_where_read),
+        (str | float | Sequence[int] | Sequence[str], _checked_where_read),
+    ]
 }
+
+
+@functools.cache
+def converter(owner: Any, name: str) -> tuple[Callable[[Any], Any], bool]:
+    """For one annotated name of a function or class, and whether it may be None. A type with no check is an error."""
+    # One at a time, since resolving them all would import what this call does not need.
+    annotated = SimpleNamespace(__annotations__={name: owner.__annotations__[name]})
+    hint = get_type_hints(annotated, vars(sys.modules[owner.__module__]))[name]
+    if _choices(hint) not in _CONVERTERS:
+        raise TypeError(f"{owner.__qualname__} has no check for `{name}: {hint}`")
+    return _CONVERTERS[_choices(hint)], NoneType in get_args(hint)
 
 
 def checked(flags: type) -> Callable[[Class], Class]:
@@ -112,7 +165,7 @@ def _checking(method: Callable[..., Any], flags: type) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
         bound = inspect.signature(method).bind(*args, **kwargs)
         for name, value in bound.arguments.items():
-            bound.arguments[name] = _parameter(bound.signature.parameters[name], value, flags)
+            bound.arguments[name] = _parameter(method, bound.signature.parameters[name], value, flags)
         try:
             return method(*bound.args, **bound.kwargs)
         except OSError as error:  # even asking whether a path is a folder can fail
@@ -123,31 +176,23 @@ def _checking(method: Callable[..., Any], flags: type) -> Callable[..., Any]:
     return call
 
 
-def _parameter(parameter: inspect.Parameter, value: Any, flags: type) -> Any:
+def _parameter(method: Callable[..., Any], parameter: inspect.Parameter, value: Any, flags: type) -> Any:
     if parameter.kind is parameter.VAR_POSITIONAL:
-        if any(hasattr(each, "to_csv") for each in value):  # unpacked, a column of rolls would pass for ids
-            raise UsageError(
-                f"`{parameter.name}` cannot be a table. Save rolls with to_csv(path, index=False), and give that path. "
-                "For a column of ids or paths, put * in front of it."
-            )
-        if any(map(_is_collection, value)):
+        if converter(method, parameter.name)[0] is not _source and any(map(_is_collection, value)):
             raise UsageError(f"Give `{parameter.name}` one by one. For a list, put * in front of it.")
-        return tuple(_convert(parameter.name, parameter.annotation, each) for each in value)
+        return tuple(_convert(method, parameter.name, each) for each in value)
     if parameter.kind is parameter.VAR_KEYWORD:
-        known = {name: hint.__forward_arg__ for name, hint in flags.__annotations__.items()}
-        if unknown := value.keys() - known.keys():
+        if unknown := value.keys() - flags.__annotations__.keys():
             raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
-        return {name: _convert(name, known[name], each) for name, each in value.items()}
+        return {name: _convert(flags, name, each) for name, each in value.items()}
     if value is None and parameter.default is not parameter.empty:
         return parameter.default
-    return _convert(parameter.name, str(parameter.annotation), value)
+    return value if parameter.name == "self" else _convert(method, parameter.name, value)
 
 
-def _convert(name: str, annotation: str, value: Any) -> Any:
-    convert = CONVERTERS.get(annotation.removesuffix(" | None"))
-    if not convert or (value is None and annotation.endswith(" | None")):
-        return value
+def _convert(owner: Any, name: str, value: Any) -> Any:
+    convert, may_be_none = converter(owner, name)
     try:
-        return convert(value)
+        return None if value is None and may_be_none else convert(value)
     except ValueError as wanted:
         raise UsageError(f"`{name}` must be {wanted}, not {value!r:.60}.") from None

@@ -5,9 +5,12 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from rollbook.results import outcome_of
+
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from matplotlib.figure import Figure
     from pandas import DataFrame
 
     from rollbook.analysis.session import AnyAnalysis
@@ -31,11 +34,8 @@ class SessionResult:
         self.student = analysis.session.student
         self.dice = str(analysis.dice)
         self.n = analysis.n
-        dice = analysis.session.dice
-        self.counts = {
-            dice.key(total) if dice.names else dice.value(total): count
-            for total, count in analysis.session.rolls.counts.items()
-        }
+        rolls = analysis.session.rolls
+        self.counts = {outcome_of(rolls.dice, total): count for total, count in rolls.counts.items()}
 
     def __repr__(self) -> str:
         return f"<SessionResult of {self.name!r}: {self.n:,} {self._analysis.dice.trials} of {self.dice}>"
@@ -62,6 +62,17 @@ class SessionResult:
     def face_table(self) -> DataFrame:
         """The same for each face of each kind of die. Empty unless several dice were rolled and their faces kept."""
         return self._analysis.face_table
+
+    def plot(self) -> Figure:
+        """The report's Figure 2, as a matplotlib figure: what was seen, beside theory and the range that luck gives."""
+        from rollbook.analysis.decay import DecayAnalysis
+        from rollbook.render.charts.axes import figure_of
+        from rollbook.report.figures.counts import observed_chart
+        from rollbook.report.figures.decay import decay_chart
+
+        found = self._analysis
+        chart, _ = decay_chart(found, live=False) if isinstance(found, DecayAnalysis) else observed_chart(found)
+        return figure_of(chart)
 
     def to_dict(self) -> dict[str, Any]:
         """This session as `analyze --json` prints it, with its fit, its verdicts and its game."""

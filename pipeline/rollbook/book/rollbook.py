@@ -5,25 +5,24 @@ from __future__ import annotations
 import dataclasses
 import os
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from rollbook.book import exporting
 from rollbook.book.arguments import LabSpec, checked, either
 from rollbook.book.findings import AnalysisResult, TheoryResult
+from rollbook.book.given import Source, as_files, as_sources
 from rollbook.book.lazy import LazyModule
 from rollbook.classes import sources
-from rollbook.classes.sources import OnError, Source
+from rollbook.classes.sources import OnError
 from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE, Ask, Confirm, Context, Tell, say_nothing
-from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.labs.catalog import builtin_labs, builtin_texts, load_lab
 from rollbook.results import ClassInfo, ImportResult, LabInfo, SessionDetails, SessionInfo
 from rollbook.writing import head_start
 
 if TYPE_CHECKING:
-    from fractions import Fraction
-
     from rollbook.analysis.screening import Screening
     from rollbook.book import editing, marking, studying, writing_up
     from rollbook.classes import importing, members, overview, privacy
@@ -76,12 +75,14 @@ class Rollbook:
     """A database of dice experiments, and all that can be done with them.
 
     `db` is a path or a `postgresql://` address: by default `ROLLBOOK_DB`, or else `data/rollbook.db`.
+    ":memory:" gives one that lasts only as long as this object.
     `ask` may answer a `ChoiceNeededError` with one of its choices; without it, the error is raised.
     `notify` hears messages, such as how a file was read, and `progress` hears what long work is doing.
     `confirm` may refuse a change that would take rolls from a student; without it, `notify` hears the warning.
 
     `lab` is a built-in lab's name or the path of a lab file, and `game` is its older name.
-    A source is a session's id, a file or a folder. With no source, `classroom` means all of that class.
+    A source is a session or its id, a file, a folder, a DataFrame, a Series, or a mapping of outcome to count.
+    With no source, `classroom` means all of that class.
     A method that takes `on_error` passes it each bad file's error and goes on; without it, the error is raised.
     """
 
@@ -115,6 +116,13 @@ class Rollbook:
         """Where the database is, without any password."""
         return str(self._context.database)
 
+    def _gather(
+        self, given: Sequence[Source], classroom: str | None, reading: ReadOptions, on_error: OnError | None
+    ) -> sources.Gathered:
+        return sources.gather(
+            self._context, as_sources(self._context, given, reading, classroom), classroom, reading, on_error
+        )
+
     def labs(self) -> list[LabInfo]:
         """The built-in labs. `pandas.DataFrame(...)` makes a table of them."""
         texts = builtin_texts()
@@ -127,7 +135,7 @@ class Rollbook:
 
     def import_files(
         self,
-        *paths: str | Path,
+        *paths: Source,
         classroom: str | None = None,
         lab: LabSpec | None = None,
         student: str | None = None,
@@ -139,9 +147,10 @@ class Rollbook:
         on_error: OnError | None = None,
         **reading: Unpack[ReadFlags],
     ) -> ImportResult:
-        """Store the sessions in files and folders. Each file is all or nothing, and every file is tried."""
+        """Store the sessions in files, folders and tables. Each file is all or nothing, and every file is tried."""
         options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), dry_run, replace, new)
-        result = importing.import_files(self._context, paths, sources.for_lab(ReadOptions(**reading), lab), options)
+        how = sources.for_lab(ReadOptions(**reading), lab)
+        result = importing.import_files(self._context, as_files(self._context, paths, how, classroom), how, options)
         sources.settle(result.failed, on_error)
         return result
 
@@ -262,7 +271,7 @@ class Rollbook:
         **reading: Unpack[ReadFlags],
     ) -> Path:
         """Write rolls as CSV or xlsx, which `import_files` reads back the same."""
-        found = sources.gather(self._context, source, classroom, sources.for_lab(ReadOptions(**reading), lab), None)
+        found = self._gather(source, classroom, sources.for_lab(ReadOptions(**reading), lab), None)
         sessions = [sources.as_recorded(session) for session in found.sessions]
         sessions = list(privacy.with_pseudonyms(self._context, sessions)) if pseudonyms else sessions
         exporting.export(sessions, Path(to), overwrite=overwrite)
@@ -292,7 +301,7 @@ class Rollbook:
         """Set observed beside theory. Stores nothing."""
         lab = either(lab, game)
         study = studying.Study.of(lab, tuple(hypotheses), players, per_point, penalty, distinct_dice)
-        found = sources.gather(self._context, source, classroom, study.reading(reading), on_error)
+        found = self._gather(source, classroom, study.reading(reading), on_error)
         return AnalysisResult(study.analyze(sources.in_lab(found, lab)))
 
     def report(
@@ -324,12 +333,13 @@ class Rollbook:
     ) -> Written:
         """Write reports for a session, a class or one `student` in it, at the class's level. Files get imported."""
         lab = either(lab, game)
-        with head_start.report_workers(source, classroom) as workers:
+        given = as_sources(self._context, source, sources.for_lab(ReadOptions(**reading), lab), classroom)
+        with head_start.report_workers(given, classroom) as workers:
             study = studying.Study.of(lab, tuple(hypotheses), players, per_point, penalty, distinct_dice)
-            level = level or classes.level_of(self._context, classroom, source)
+            level = level or classes.level_of(self._context, classroom, given)
             style = writing_up.style(formats, level, templates, own_words, prompts, paper=paper)
             options = importing.ImportOptions(classroom, student, rolled_with, tuple(match), False, replace, new)
-            found = sources.gather_importing(self._context, source, study.reading(reading), options, on_error)
+            found = sources.gather_importing(self._context, given, study.reading(reading), options, on_error)
             found = sources.in_lab(found, lab)
             return writing_up.report(self._context, found, study, style, Path(out), workers, pseudonyms=pseudonyms)
 
@@ -357,8 +367,6 @@ class Rollbook:
         templates: str | Path | None = None,
     ) -> Written:
         """Write what `theory` returned as a report, with its working."""
-        if not isinstance(theory, TheoryResult):
-            raise UsageError('Pass what `theory` returned, as in write_theory(book.theory("craps")).')
         return writing_up.theory(theory._theory, writing_up.style(formats, level, templates, paper=paper), Path(out))
 
     def screen(
@@ -371,7 +379,7 @@ class Rollbook:
         **reading: Unpack[ReadFlags],
     ) -> Screening:
         """Find data worth a second look. At most `rate` of honest classes get any flag."""
-        found = sources.gather(self._context, source, classroom, sources.for_lab(ReadOptions(**reading), lab), on_error)
+        found = self._gather(source, classroom, sources.for_lab(ReadOptions(**reading), lab), on_error)
         once = tuple(session for session in sources.in_lab(found, lab).sessions if session.not_pooled != "repeat")
         return studying.screen(dataclasses.replace(found, sessions=once), rate)
 

@@ -1,5 +1,6 @@
 """The files that some paths mean, and whose each one's path says it is."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,13 @@ class HandIn:
     def path(self) -> Path:
         """For showing. To read the file, use `opened`."""
         return self.entry.path
+
+    @property
+    def key(self) -> str:
+        """The same log saved in another format, or with its name in other letters, is the same source."""
+        if self.entry.content is not None:  # a program's tables have no names of their own
+            return hashlib.sha256(self.entry.content).hexdigest()
+        return str(PurePosixPath(self.source).with_suffix("")).casefold()
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -54,9 +62,14 @@ def hand_ins(
     found: dict[object, HandIn] = {}
     for path in paths:
         for hand_in in [path] if isinstance(path, HandIn) else _meant_by(Path(path), named_by_file, notify):
-            zipped = hand_in.entry.zipped
-            found.setdefault((os.path.realpath(hand_in.path), zipped and zipped[1].header_offset), hand_in)
+            zipped, content = hand_in.entry.zipped, hand_in.entry.content
+            place = (os.path.realpath(hand_in.path), zipped and zipped[1].header_offset, content)
+            found.setdefault(place, hand_in)
     return list(found.values())
+
+
+def from_program(name: str, content: bytes) -> HandIn:
+    return HandIn(folder.Entry(Path(name), PurePosixPath(name), content=content), name)
 
 
 def _meant_by(path: Path, named_by_file: bool, notify: Tell) -> list[HandIn]:

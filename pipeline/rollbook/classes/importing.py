@@ -41,13 +41,13 @@ class ImportOptions:
 
 
 def import_files(
-    context: Context, paths: Sequence[str | Path], reading: ReadOptions, options: ImportOptions
+    context: Context, paths: Sequence[str | Path | HandIn], reading: ReadOptions, options: ImportOptions
 ) -> ImportResult:
     return ImportResult(tuple(file for _, _, file in each_import(context, paths, reading, options)))
 
 
 def each_import(
-    context: Context, paths: Sequence[str | Path], reading: ReadOptions, options: ImportOptions
+    context: Context, paths: Sequence[str | Path | HandIn], reading: ReadOptions, options: ImportOptions
 ) -> Iterator[tuple[HandIn, ReadOptions, ImportedFile]]:
     """Each file as it is done, with the options that it was first read with."""
     if options.replace and options.new:

@@ -65,8 +65,7 @@ class Owners:
         self.moved: list[str] = []  # what to tell the user
         # A path says whose rolls these are only if they are all one student's.
         self._path = hand_in.source if len({session.student for session in file}) == 1 else ""
-        # The same log saved in another format, or with its name in other letters, is the same source.
-        self.source_key = str(PurePosixPath(hand_in.source).with_suffix("")).casefold()
+        self.source_key = hand_in.key
         digests = [reimport.digest(session.rolls) for session in file[:_MOST_LOOKED_UP]]
         found = sessions.from_source_or_equal(connection, self._classroom_id, self.source_key, digests)
         self.equal = [old for old in found if old.source_key != self.source_key]  # the same rolls, under another name

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rollbook.classes.hand_ins import HandIn, hand_ins
 from rollbook.context import Context
 from rollbook.dice import Dice
 from rollbook.errors import DataError, RollbookError, UsageError
@@ -13,13 +14,14 @@ from rollbook.ingest.folder import is_folder
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.labs.catalog import lab_from_stored, load_lab
 from rollbook.labs.lab import Lab
-from rollbook.results import ImportedFile
+from rollbook.results import ImportedFile, SessionInfo, info_of
 from rollbook.rolls import RollSession
 
 if TYPE_CHECKING:
     from rollbook.classes.importing import ImportOptions
 
-Source = int | str | Path
+File = Path | HandIn
+Source = int | str | Path | HandIn
 OnError = Callable[[RollbookError], None]
 MOST_READINGS_SHOWN = 5
 
@@ -97,7 +99,7 @@ def gather_importing(
         if not result.sessions:
             error.add_note("Nothing was imported, and no report was written.")
         raise
-    if options.classroom is None or not (len(paths) > 1 or is_folder(paths[0])):
+    if options.classroom is None or not (len(paths) > 1 or is_folder(Path(paths[0]))):
         return Gathered(load(context, ids), tuple(result.failed))
     # The class's files will be written afresh, so a few late hand-ins must not stand for everyone.
     in_class = load_class(context, options.classroom)
@@ -156,19 +158,22 @@ def load_student(context: Context, classroom: str, student: str) -> tuple[RollSe
     raise RollbookError(f"{who.name} has no rolls yet.")
 
 
-def _resolve(context: Context, sources: Sequence[Source], classroom: str | None) -> tuple[list[int], list[Path]]:
+def _resolve(context: Context, sources: Sequence[Source], classroom: str | None) -> tuple[list[int], list[File]]:
     """Session ids, and paths."""
     if not sources and classroom is None:
         raise UsageError("Name a session's id, a file or a folder, or a class with --class.")
-    ids, paths = [], []
+    ids: list[int] = []
+    paths: list[File] = []
     for source in sources:
-        if not isinstance(source, str | Path):
+        if isinstance(source, HandIn):
+            paths.append(source)
+        elif not isinstance(source, str | Path):
             ids.append(int(source))
         elif isinstance(source, Path) or not re.fullmatch("[0-9]{1,18}", source):
             paths.append(Path(source))
         elif not Path(source).exists():
             ids.append(int(source))
-        elif not _is_session(context, int(source)):
+        elif not stored_info(context, int(source)):
             paths.append(Path(source))
         else:
             raise UsageError(
@@ -178,17 +183,17 @@ def _resolve(context: Context, sources: Sequence[Source], classroom: str | None)
     return list(dict.fromkeys(ids)), paths
 
 
-def _is_session(context: Context, session_id: int) -> bool:
+def stored_info(context: Context, session_id: int) -> SessionInfo | None:
     from rollbook.store import sessions
 
     if not context.database.exists():
-        return False
+        return None
     with context.database.reading() as connection:
-        return sessions.get(connection, session_id) is not None
+        found = sessions.get(connection, session_id)
+    return info_of(found) if found else None
 
 
-def _read(context: Context, paths: Sequence[Path], class_name: str | None, reading: ReadOptions) -> Gathered:
-    from rollbook.classes.hand_ins import hand_ins
+def _read(context: Context, paths: Sequence[File], class_name: str | None, reading: ReadOptions) -> Gathered:
     from rollbook.classes.reading import labelled, read_file
 
     classroom = None

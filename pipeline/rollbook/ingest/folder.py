@@ -7,7 +7,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -35,6 +35,7 @@ class Entry:
     name: PurePosixPath
     zipped: tuple[ZipFile, ZipInfo] | None = None
     fault: Problem | None = None  # why it cannot be opened, which must not stop the rest of the folder
+    content: bytes | None = field(default=None, repr=False)  # for a program's table, which is no file at all
 
     @property
     def is_log(self) -> bool:
@@ -45,14 +46,17 @@ class Entry:
         """A real file, for as long as the block lasts."""
         if self.fault:
             raise DataError([self.fault])
-        if not self.zipped:
+        if not self.zipped and self.content is None:
             yield self.path
             return
         from pathvalidate import sanitize_filename
 
         with tempfile.TemporaryDirectory(prefix="rollbook-zip-") as folder:
             file = Path(folder, sanitize_filename(self.name.stem, max_len=200) + self.name.suffix)
-            self._unpack(*self.zipped, file)
+            if self.zipped:
+                self._unpack(*self.zipped, file)
+            else:
+                file.write_bytes(self.content or b"")
             yield file
 
     def _unpack(self, archive: ZipFile, member: ZipInfo, file: Path) -> None:

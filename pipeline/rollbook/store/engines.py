@@ -1,7 +1,9 @@
 """How SQLite and PostgreSQL are each opened and locked."""
 
 import os
+import secrets
 import sqlite3
+import sys
 import time
 from pathlib import Path
 from urllib.parse import quote
@@ -80,7 +82,21 @@ def open_in_memory(original: sqlite3.Connection) -> Engine:
 
 
 def is_read_only(path: Path) -> bool:
-    return os.access(path, os.F_OK) and not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK))
+    return os.access(path, os.F_OK) and not (_may_write(path) and _may_write(path.resolve().parent))
+
+
+def _may_write(path: Path) -> bool:
+    if sys.platform != "win32":
+        return os.access(path, os.W_OK)  # opening and closing the file would drop SQLite's locks on it
+    # Windows keeps permissions in lists that `os.access` does not read, so try.
+    try:
+        if path.is_dir():
+            os.close(os.open(path / f"rollbook-{secrets.token_hex(8)}.tmp", os.O_CREAT | os.O_WRONLY | os.O_TEMPORARY))
+        else:
+            os.close(os.open(path, os.O_WRONLY))
+    except OSError:
+        return False
+    return True
 
 
 def _connect(path: Path) -> sqlite3.Connection:

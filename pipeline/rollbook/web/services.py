@@ -23,11 +23,11 @@ class Services:
         self, location: str | Path, addresses: Addresses, workers: Callable[[], Executor] = worker_processes
     ) -> None:
         self.addresses = addresses
-        self.book = Rollbook(location, confirm=confirm)
         self.context = Context(location)
+        self.book = Rollbook(self.context.location, confirm=confirm)
         self.intake = Intake(self.context)
         self.boards = Boards(self.context)
-        self.jobs = Jobs(location, workers)
+        self.jobs = Jobs(self.context.location, workers)
         self.wrong_codes = WrongCodes()
 
     def close(self) -> None:

@@ -46,7 +46,7 @@ def write_class(
         explained(out),
         OutputFolder(out) as folder,
         OutputFolder(out / f"{prefix}students") as students_folder,
-        tempfile.TemporaryFile(dir=out) as parts,
+        tempfile.TemporaryFile() as parts,  # not in `out`: where Windows forbids that, tempfile tries for hours
     ):
         writer = ClassWriter(analysis, works, options, prefix, folder, students_folder, parts)
         progress("Writing the class report")

@@ -1,6 +1,7 @@
 """Write sessions as one table, in CSV or xlsx, which the reader takes back exactly."""
 
 import csv
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -25,6 +26,23 @@ def write_export(sessions: Sequence[RollSession], path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise UsageError(f'Cannot export to "{path.name}". Give a name that ends in .csv or .xlsx.')
+    headings, rows = _table(sessions, guarded=suffix == ".csv")
+    try:
+        (_write_csv if suffix == ".csv" else _write_xlsx)(path, headings, rows)
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write {path}: {error.strerror}. Close it if it is open, or pick another place."
+        ) from None
+
+
+def export_as_csv(sessions: Sequence[RollSession]) -> bytes:
+    headings, rows = _table(sessions, guarded=True)
+    text = io.StringIO()
+    csv.writer(text).writerows(chain([headings], rows))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _table(sessions: Sequence[RollSession], *, guarded: bool) -> tuple[list[str], Iterator[Row]]:
     sessions = [replace(own, rolls=own.recorded) if own.recorded else own for own in sessions]
     most_dice = max(
         (own.dice.count for own in sessions if own.rolls.faces is not None and not _is_one_name(own.dice)), default=0
@@ -33,15 +51,9 @@ def write_export(sessions: Sequence[RollSession], path: Path) -> None:
     size = sum(len(session.rolls.counts) if session.rolls.totals is None else session.n for session in sessions) + 1
     if size > MOST_ROWS or size * len(headings) > MOST_CELLS or len(sessions) > MOST_SESSIONS:
         raise RollbookError("That is more than one file can hold and still be imported. Export fewer sessions at once.")
-    rows = chain.from_iterable(
-        _rows(number, session, len(headings), guarded=suffix == ".csv") for number, session in enumerate(sessions, 1)
+    return headings, chain.from_iterable(
+        _rows(number, session, len(headings), guarded=guarded) for number, session in enumerate(sessions, 1)
     )
-    try:
-        (_write_csv if suffix == ".csv" else _write_xlsx)(path, headings, rows)
-    except OSError as error:
-        raise StorageError(
-            f"Cannot write {path}: {error.strerror}. Close it if it is open, or pick another place."
-        ) from None
 
 
 def _rows(number: int, session: RollSession, width: int, *, guarded: bool) -> Iterator[Row]:
