@@ -84,6 +84,34 @@ def test_the_chances_are_exact(sqlite_site):
     assert "Win 671/1296 51.77%" in chances(sqlite_site, form_for(sqlite_site, "de-mere"))
 
 
+@pytest.mark.parametrize(
+    ("win", "lose"),
+    [
+        ("5-8", "1 to 4"),
+        ("5+", "less than 5"),
+        ("5 6 7 8", "Everything else"),
+        ("At least 5", "<= 4"),
+        ("more than 4", "1, 2 and 3 – 4"),
+    ],
+)
+def test_outcomes_and_payouts_are_read_as_teachers_type_them(sqlite_site, win, lose):
+    typed = LARGER | {"event_outcomes": [win, lose], "event_payout": ["£1", "-£1"]}
+    shown = chances(sqlite_site, form_for(sqlite_site, "own", **typed))
+    assert "Big win 2/3 66.67% Lose 1/3 33.33% On average, a player gains 1/3" in shown
+
+
+def test_a_sectors_size_is_never_taken_for_part_of_its_name(sqlite_site):
+    def spinner(sectors):
+        return form_for(sqlite_site, "spinner", part_sectors=sectors)
+
+    for sectors in ("red 3, blue 1", "3 red, 1 blue", "red: 3, blue: 1"):
+        assert "write red=3." in sqlite_site.teacher.post("/teacher/labs/chances", **spinner(sectors)).json["error"]
+    assert "Red 3/4 75.00% Blue 1/4" in chances(sqlite_site, spinner("red=75%, blue=25%"))
+    page = sqlite_site.teacher.do("/teacher/classes", **spinner("team 3=1, team 1=1") | {"name": "8C"})["go"]
+    again = Fields(sqlite_site.teacher.get(f"{page}/lab?lab=present").text).sent
+    assert "Team 3 1/2 50.00% Team 1 1/2" in chances(sqlite_site, again)
+
+
 def test_changed_numbers_drop_the_words_that_name_the_old_ones(sqlite_site):
     race = chances(sqlite_site, form_for(sqlite_site, "horse-race", part_track="5"))
     assert "The horse race" in race

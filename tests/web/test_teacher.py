@@ -121,6 +121,32 @@ def test_hand_ins_with_no_class_are_given_to_one_in_a_step(site):
     assert [(item.kind, item.sessions) for item in info.attention] == [("no student", (ids[2],))]
     with site.shared.context.database.reading() as connection:
         assert students.of_class(connection, None) == []
+    assert f"{ids[2]}. Cy Day.csv" in site.teacher.get(f"/teacher/classes/{code}").text
+    site.teacher.do(f"/teacher/sessions/{ids[2]}/whose", student=f"id:{info.students[0].id}")
+    assert {student.name: student.n for student in site.book.show_class("8C").students} == {"Ann Lee": 3, "Ben Cho": 3}
+
+
+def test_a_class_with_no_roster_is_given_hand_ins_by_their_names_and_keeps_namesakes_apart(site):
+    def drop(name, rolls, **path):
+        log = (name, "Total\n" + "\n".join(map(str, rolls)))
+        return site.teacher.do("/teacher/import", file=log, dice="2d6", **path)["sessions"][0]["id"]
+
+    ids = [drop("Ann Lee - Dice lab.csv", [7]), drop("Book1.csv", [8, 9])]
+    for name, rolls in [("leesam_4101_558801_Book1", [2, 3, 4]), ("leesam_4102_558802_Book1", [9, 8, 7, 6])]:
+        ids.append(drop(f"{name}.csv", rolls, source=f"{name}.csv", author=name))
+    site.teacher.do("/teacher/give", session=ids, class_=site.code)
+    info = site.book.show_class("7B")
+    assert [(each.name, each.n) for each in info.students] == [("Ann Lee", 1), ("leesam", 3), ("leesam", 4)]
+    assert [item.sessions for item in info.attention] == [(ids[1],)]
+
+
+def test_giving_a_class_other_dice_asks_first_and_moves_nothing_until_then(sqlite_site):
+    ids = [sqlite_site.book.roll(dice, seed=1).id for dice in ("2d6", "d20")]
+    asked = sqlite_site.teacher.post("/teacher/give", session=ids, class_=sqlite_site.code, ask="true").json
+    assert asked["kind"] == "confirm"
+    assert "(1d20) will not count" in asked["error"]
+    assert "2d6" not in asked["error"]
+    assert not sqlite_site.book.list_sessions("7B")
 
 
 def test_the_class_page_leads_with_the_next_thing_to_do(sqlite_site):

@@ -14,9 +14,9 @@ from rollbook.dice import Dice
 from rollbook.dice.notation import EXAMPLES
 from rollbook.errors import DataError, Problem, UsageError
 from rollbook.labs.catalog import builtin_texts, lab_from_stored
-from rollbook.labs.file import MOST_PARTS, OLDER_KEYS, THE_REST, parse_lab
+from rollbook.labs.file import MOST_PARTS, OLDER_KEYS, parse_lab
 from rollbook.labs.lab import USUAL_TRIALS, Lab
-from rollbook.web import forms, trial_kinds
+from rollbook.web import forms, trial_kinds, typed_events
 from rollbook.words import capital, joined
 
 WORDS = {
@@ -28,7 +28,6 @@ WORDS = {
     "description": "Description",
     "hypothesis": "Hypothesis",
 }
-_BETWEEN_OUTCOMES = re.compile(r"\s*(?:[,;]|\band\b|\bor\b(?! (?:more|less|fewer)))\s*")
 _A_NUMBER = re.compile(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)(?:es|s)?\b", re.IGNORECASE)
 
 
@@ -96,11 +95,12 @@ def lab_in_form() -> Lab | None:
     table["trial"] = str(all_dice[0]) if len(all_dice) == 1 else [str(dice) for dice in all_dice]
     table["trials"] = forms.number("n") or USUAL_TRIALS
     table |= {key: value for key, value in _table(base).items() if key == "rules"}
-    events = _events(now.events, base)
+    events = _events(now.events, base, all_dice[0])
     try:
         return parse_lab(_as_toml(table, events))
     except DataError as error:
-        raise UsageError("\n".join(_for_the_form(problem, events) for problem in error.problems)) from None
+        said = "\n".join(_for_the_form(problem, events) for problem in error.problems)
+        raise UsageError(said.replace(f" of {all_dice[0]}.", " of this trial.")) from None
 
 
 def has_rules(lab: Lab) -> bool:
@@ -141,7 +141,8 @@ def _dice(part: dict[str, str]) -> Dice:
         return Dice.parse(trial_kinds.notation(part))
     except UsageError as error:
         advice = "Two six-sided dice are 2d6, and a d8 with a d6 is d8+d6." if "not dice notation" in str(error) else ""
-        raise UsageError(str(error).replace(EXAMPLES, advice).strip()) from None
+        said = re.sub(r'^Cannot use the dice ".*?": ', "", str(error))  # the teacher has not seen the notation
+        raise UsageError(capital(said.replace(EXAMPLES, advice).strip())) from None
 
 
 def _words_that_hold(base: Lab, all_dice: list[Dice]) -> dict[str, Any]:
@@ -155,7 +156,7 @@ def _sort_of(dice: Dice) -> object:
     return dice.shape, dice.trial, bool(dice.names) or dice.word
 
 
-def _events(events: list[Event], base: Lab) -> dict[str, dict[str, Any]]:
+def _events(events: list[Event], base: Lab, dice: Dice) -> dict[str, dict[str, Any]]:
     known = {group.label: group.name for group in base.groups}
     tables: dict[str, dict[str, Any]] = {}
     for event in events:
@@ -165,11 +166,9 @@ def _events(events: list[Event], base: Lab) -> dict[str, dict[str, Any]]:
         name = name if name[:1].isalpha() else f"event-{name or len(tables) + 1}"
         if name in tables:
             raise UsageError(f'Two events are called "{event.label}". Rename one of them.')
-        outcomes = [_number_or_text(each) for each in _BETWEEN_OUTCOMES.split(event.outcomes) if each]
-        is_rest = event.outcomes.casefold().removeprefix("the ") == THE_REST
-        tables[name] = {"label": event.label, "outcomes": THE_REST if is_rest else outcomes}
+        tables[name] = {"label": event.label, "outcomes": typed_events.outcomes(event.outcomes, dice)}
         if event.payout:
-            tables[name]["payout"] = _number_or_text(event.payout)
+            tables[name]["payout"] = typed_events.payout(event.payout)
     return tables
 
 
@@ -202,10 +201,6 @@ def _as_written(key: str, typed: str) -> str | list[str]:
     if key == "instructions":
         return typed.splitlines()
     return [each.strip() for each in typed.split(";")] if key == "hypothesis" and ";" in typed else typed
-
-
-def _number_or_text(typed: str) -> int | str:
-    return int(typed) if re.fullmatch("-?[0-9]{1,9}", typed) else typed
 
 
 def _as_toml(table: dict[str, Any], events: dict[str, dict[str, Any]] | None = None) -> str:

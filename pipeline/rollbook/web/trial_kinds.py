@@ -71,4 +71,18 @@ def notation(filled: Mapping[str, str]) -> str:
     for name in blanks_in(kind):
         if not filled.get(name):
             raise UsageError(f"Fill in “{BLANKS[name].label}”, such as {BLANKS[name].example}.")
-    return kind.format_map(filled)
+    return kind.format_map({**filled, "sectors": _sectors(filled["sectors"])} if "{sectors}" in kind else filled)
+
+
+def _sectors(typed: str) -> str:
+    """In the notation, `red 3` is a name. Taken so, it would give equal chances to a teacher who meant a size."""
+    sectors = [each.strip() for each in typed.split(",")]
+    for sector in sectors:
+        if found := re.fullmatch(r"(?P<name>[^=]*\w)[ :]+(?P<size>\d+)%?|(?P<first>\d+)%? (?P<last>[^=]+)", sector):
+            name, size = found["name"] or found["last"], found["size"] or found["first"]
+            raise UsageError(
+                f"If {size} is its size, write {name}={size}. If it is part of its name, write {sector}=1."
+            )
+    return (
+        ",".join(each.removesuffix("%") for each in sectors) if all(each.endswith("%") for each in sectors) else typed
+    )

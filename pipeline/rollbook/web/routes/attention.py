@@ -20,6 +20,14 @@ def choose(session_id: int) -> dict[str, str]:
     return {}
 
 
+@routes.post("/sessions/<int:session_id>/whose")
+def whose(session_id: int) -> dict[str, str]:
+    if not forms.text("student"):
+        raise UsageError("Choose the student.")
+    services().book.edit(session_id, student=forms.text("student"))
+    return {}
+
+
 @routes.post("/classes/<code>/partners")
 def partners(code: str) -> dict[str, str]:
     services().book.set_partners(class_name(code), *request.form.getlist("partner"))

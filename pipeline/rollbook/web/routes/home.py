@@ -2,12 +2,12 @@
 
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request, url_for
 
-from rollbook.classes import giving
+from rollbook.classes import giving, names
 from rollbook.errors import UsageError
 from rollbook.labs.catalog import builtin_labs
 from rollbook.lesson import access, joining
 from rollbook.lesson.recording import USUAL_DICE, USUAL_ROLLS
-from rollbook.web import forms, guards
+from rollbook.web import asking, forms, guards
 from rollbook.web.routes.classes import class_name
 from rollbook.web.services import services
 
@@ -41,7 +41,7 @@ def classless() -> str:
 def _classless() -> dict[str, object]:
     book = services().book
     return {
-        "classes": book.list_classes(),
+        "classes": names.in_order(book.list_classes()),
         "sessions": [session for session in book.list_sessions() if not session.classroom],
         "removed": [session for session in book.list_sessions(deleted=True) if not session.classroom],
     }
@@ -53,9 +53,11 @@ def give_to_class() -> dict[str, str]:
     if not (ids := forms.numbers("session")):
         raise UsageError("Tick the sessions to give to the class.")
     classroom = class_name(code := forms.text("class"))
-    for session_id in ids:
-        if not (session := book.show(session_id).info).classroom:  # else another tab has given it already
-            book.edit(session_id, classroom=classroom, student=giving.student_for(context, session, classroom))
+    given = giving.still_classless(context, ids)
+    if warning := giving.warning_about(context, given, classroom):
+        asking.confirm(warning)
+    for session in given:
+        book.edit(session.id, classroom=classroom, student=giving.student_for(context, session, classroom))
     giving.forget_those_moved(context)
     return {"go": url_for("teacher.classes.page", code=code)}
 

@@ -1,11 +1,11 @@
 // Has reports written, and shows them in this page. A link from one to another changes what follows the #.
 import { byId, saveFile } from "./dom.js";
-import { noteList, showError, showProgress } from "./outcome.js";
+import { noteList, showError, showJob, showProgress } from "./outcome.js";
 import { runJob } from "./server.js";
 import { headers } from "./teacher-server.js";
 
 const bar = byId("reading");
-const [back, first, print, save, notes, outcome] = ["back", "first", "print", "save", "notes", "outcome"].map(byId);
+const [back, first, print, format, save, saving, notes, outcome] = ["back", "first", "print", "format", "save", "saving", "notes", "outcome"].map(byId);
 const ownStyle = byId("own-style");
 const asked = new URLSearchParams(location.search);
 const nameIn = (address) => decodeURIComponent(address.split("/").pop());
@@ -44,10 +44,21 @@ function listUnlinked(pages) {
   first.remove();
 }
 
-async function write() {
+function askedWith(name, value) {
   const body = new FormData();
-  for (const [name, value] of asked) body.append(name, value);
-  body.set("to_read", true);
+  for (const each of asked) body.append(...each);
+  body.set(name, value);
+  return body;
+}
+
+async function saveShown(pages) {
+  if (format.value === "html") return saveFile(shown, new Blob([pages.get(shown)], { type: "application/octet-stream" }));
+  if (saving.querySelector("progress")) return;
+  await showJob(saving, bar.dataset.job, { headers, body: askedWith("format", format.value) }).catch((error) => showError(saving, error));
+}
+
+async function write() {
+  const body = askedWith("to_read", true);
   showProgress(outcome, "Starting");
   const written = await runJob(bar.dataset.job, { headers, body }, (text) => showProgress(outcome, text));
   const pages = new Map(written.pages);
@@ -56,7 +67,8 @@ async function write() {
   show(pages);
   addEventListener("hashchange", () => show(pages));
   print.addEventListener("click", () => window.print());
-  save.addEventListener("click", () => saveFile(shown, new Blob([pages.get(shown)], { type: "application/octet-stream" })));
+  format.hidden = pages.size > 1; // a class's other formats are downloaded together, from its page
+  save.addEventListener("click", () => saveShown(pages));
 }
 
 write().catch((error) => showError(outcome, error));

@@ -9,7 +9,8 @@ const shown = new WeakMap();
 export async function keepRefreshing(holder) {
   for (;;) {
     await pause(EVERY);
-    if (!document.hidden) await refresh(holder);
+    const isChoosing = holder.querySelector("select:focus"); // its open list would close
+    if (!document.hidden && !isChoosing) await refresh(holder);
   }
 }
 
@@ -40,9 +41,11 @@ function replace(holder, fresh) {
   const focused = holder.contains(document.activeElement) && identity(document.activeElement);
   const open = all("details").map((details) => details.open);
   const scrolled = all(".scroll").map((box) => box.scrollTop);
+  const chosen = new Map(all("select").map((list) => [identity(list), list.value]));
   holder.replaceChildren(fresh);
   handleForms(holder);
   all("details").forEach((details, index) => (details.open = open[index]));
   all(".scroll").forEach((box, index) => (box.scrollTop = scrolled[index]));
+  for (const list of all("select")) if (chosen.has(identity(list))) list.value = chosen.get(identity(list));
   all("a, button, summary, .scroll").find((node) => identity(node) === focused)?.focus({ preventScroll: true });
 }

@@ -4,8 +4,8 @@ import { showError } from "./outcome.js";
 import { keepRefreshing, refresh } from "./refresh.js";
 import { storage } from "./storage.js";
 import { handleForms } from "./teacher-forms.js";
-import { headers, setSwitch } from "./teacher-server.js";
-import { acceptUploads } from "./uploads.js";
+import { acceptHandIns } from "./teacher-hand-ins.js";
+import { setSwitch } from "./teacher-server.js";
 
 const each = (selector, action) => document.querySelectorAll(selector).forEach(action);
 
@@ -34,26 +34,7 @@ document.addEventListener("refreshed", ({ target, detail }) => {
   each("#switches input", (box) => (box.checked = on.includes(box.name)));
 });
 
-each("[data-import]", (area) => {
-  const lab = () => area.querySelector("[data-lab]")?.value ?? "";
-  const reportAddress = (ids, chosen) => `/teacher/read/reports?${new URLSearchParams([...ids.map((id) => ["session", id]), ["lab", chosen]])}`;
-  area.querySelector("[data-lab]")?.addEventListener("change", () => {
-    for (const link of area.querySelectorAll("a[href^='/teacher/read/']")) link.href = reportAddress(new URL(link.href).searchParams.getAll("session"), lab());
-  });
-  acceptUploads(area, {
-    address: "/teacher/import",
-    headers,
-    fields: {
-      class: area.dataset.import,
-      get lab() {
-        return lab();
-      },
-    },
-    sessionAddress: (id) => `/teacher/sessions/${id}`,
-    reportAddress: area.dataset.import ? null : reportAddress,
-    onStored: () => each("[data-when=stored]", refresh),
-  });
-});
+each("[data-import]", acceptHandIns);
 
 storage.set("teacher", true); // so that the recorder offers the way back here
 if (location.hash === "#record") byId("record")?.querySelector("button").click();

@@ -16,7 +16,8 @@ export class Upload extends Card {
   // `answers` are the options chosen so far. Those that have a field show in it, where they can be changed.
   constructor(desk, { file, several, source = "", author = "", answers = {}, id, base64 }) {
     super(desk, source || file.name, several);
-    Object.assign(this, { file, source, author, answers, base64 });
+    Object.assign(this, { file, source, author, answers, base64, sessionIds: [] });
+    desk.uploads.push(this);
     this.id = id ?? `${Date.now()}-${String(made++).padStart(5, "0")}`;
     this.form = this.part("form");
     this.form.addEventListener("submit", (event) => {
@@ -40,13 +41,23 @@ export class Upload extends Card {
       await kept;
       const body = new FormData();
       const { file, several, source, author } = this;
-      this.sent = { file, several, source, author, ...fields, ...this.answers };
+      this.sent = { file, several, source, author, ...fields, ...this.pageChoices, ...this.answers };
       for (const [name, values] of Object.entries(this.sent)) {
         for (const value of [values].flat()) body.append(name, value);
       }
       this.show(await this.post(address, body));
       if (this.card.dataset.state === "stored") onStored?.();
     });
+  }
+
+  // What is chosen on the page, outside this card.
+  get pageChoices() {
+    return this.desk.destination.choices?.(this) ?? {};
+  }
+
+  followChoices() {
+    const differs = ([name, value]) => !(name in this.answers) && value !== this.sent?.[name];
+    if (this.card.isConnected && Object.entries(this.pageChoices).some(differs)) this.readAnew({});
   }
 
   async keep() {
@@ -96,8 +107,9 @@ export class Upload extends Card {
     const unnamed = (text) => text.replaceAll(`${this.source || this.file.name}: `, "").replaceAll(`${this.source || this.file.name}, `, ""); // the card's heading names it
     if (sessions) {
       this.setState("stored");
+      this.sessionIds = sessions.map(({ id }) => id);
       this.part("[data-do=dismiss]").textContent = "Keep it as it was stored"; // if reading it again brings a doubt
-      this.outcome.replaceChildren(...sessions.map((session) => this.describe(session)), noteList(notes.map(unnamed).map(capitalised)), this.reportLink(sessions));
+      this.outcome.replaceChildren(...sessions.map((session) => this.describe(session)), noteList(notes.map(unnamed).map(capitalised)), this.reportLink());
     } else {
       this.setState(question ? "question" : "problem", "dismiss", mayPass && "retry", Object.keys(this.answers).length && "restart");
       const said = question ? [element("p", {}, capitalised(unnamed(question)))] : problemList(unnamed(problem));
@@ -124,8 +136,8 @@ export class Upload extends Card {
     this.undrawn = null;
   }
 
-  reportLink(sessions) {
-    const address = this.desk.destination.reportAddress?.(sessions.map(({ id }) => id), this.sent.lab ?? "");
+  reportLink() {
+    const address = this.desk.destination.reportAddress?.(this.sessionIds, this.sent.lab ?? "");
     return address ? element("p", { class: "buttons" }, element("a", { class: "button primary", href: address, target: this.several ? "_blank" : "_self" }, "See the report")) : "";
   }
 

@@ -11,9 +11,11 @@ export function acceptUploads(area, destination) {
   const desk = {
     area,
     destination,
+    uploads: [],
     shelf: new Shelf([address, fields?.class, headers.Authorization?.slice(-8)].join(" ")),
     inTurn: (work) => (turn = turn.then(work).then(desk.summarise)),
     summarise: () => summarise(area),
+    readAgain: () => desk.inTurn(() => desk.uploads.forEach((upload) => upload.followChoices())),
   };
   const take = (files) => {
     for (const file of files) {
@@ -46,6 +48,7 @@ export function acceptUploads(area, destination) {
     if (area.querySelector("[data-state=waiting]:not([data-kept]), .unkept:not([hidden])")) event.preventDefault();
   });
   for (const kept of desk.shelf.all()) new Upload(desk, kept).send();
+  return desk;
 }
 
 function summarise(area) {
