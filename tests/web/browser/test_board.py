@@ -4,11 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web import simulated
+from tests.web.board_layout import LAYOUT_FAULTS, SCREENS, STAGES
 from tests.web.browser.conftest import check_accessible
-
-STAGES = ["join", "predict", "roll", "reveal", "why", "compare", "closing"]
-SCREENS = [{"width": 1280, "height": 720}, {"width": 1920, "height": 1080}]
-LAYOUT_FAULTS = Path(__file__).parents[1].joinpath("layout_faults.js").read_text(encoding="utf-8")
 
 
 def open_board(room, code, stage=""):
