@@ -145,6 +145,18 @@ def test_the_data_give_no_verdict_while_rolls_are_coming(site):
     assert "p_value" not in summary(site).text
 
 
+@pytest.mark.parametrize(
+    ("dice", "claim", "said"),
+    [("3d6", "10", "Joint first"), ("3d6", "9", "False"), ("d6", "3", "False: equally likely"), ("2d6", "7", "True")],
+)
+def test_a_prediction_that_ties_is_told_so(sqlite_site, dice, claim, said):
+    site = sqlite_site
+    site.book.edit_class("7B", dice=dice)
+    assert site.join("Ann").send("/api/prediction", {"claim": f"most-likely:{claim}"}).status_code == 200
+    site.switch(theory_revealed=True)
+    assert [each["theory"]["text"] for each in part(site)["predictions"] if each["students"]] == [said]
+
+
 def test_a_signal_stays_until_the_rolls_that_raised_it_are_corrected(site):
     def signal():
         return summarise(site.shared.context, site.code)["parts"][0]["signal"]  # as a server that has just started

@@ -27,7 +27,7 @@ from rollbook.store import sessions
 THEORY = {"true": "True", "false": "False", "not-a-theory-question": "Cannot say"}
 DATA = {
     "support": "Support it",
-    "against": "Point against it",
+    "against": "Go against it",
     "cannot-tell": "Cannot tell",
     "unusual": "Unusual if it is true",
 }
@@ -58,11 +58,12 @@ def view(
     """The data's verdict is an ordinary test, so it waits until the rolling is done."""
     rows = {claim: {"text": _sentence(part.lab, claim), "students": students} for claim, students in votes.items()}
     if revealed:
-        settled = [claim for claim, students in votes.items() if students or _theory(part.lab, claim) != "false"]
+        settled = [
+            claim for claim, students in votes.items() if students or _theory(part.lab, claim)["code"] != "false"
+        ]
         data = _data(connection, part, settled, runs) if done and part.counts and settled else None
         for claim in settled:
-            theory = _theory(part.lab, claim)
-            rows[claim] |= {"theory": {"code": theory, "text": THEORY[theory]}}
+            rows[claim] |= {"theory": _theory(part.lab, claim)}
             if data is not None:
                 rows[claim] |= {"data": data.get(claim, NO_FACES)}
     return list(rows.values())
@@ -84,12 +85,16 @@ def _sentence(lab: Lab, claim: Claim) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _theory(lab: Lab, claim: Claim) -> str:
+def _theory(lab: Lab, claim: Claim) -> Shown:
     """No rolls can change theory's verdict, so any will do. It is wanted before the class has any."""
     if claim.kind == "fair":
-        return "not-a-theory-question"
+        return {"code": "not-a-theory-question", "text": "Cannot say"}
     any_rolls = RollSession("", roll_virtual(lab.dice, USUAL_TRIALS, 0), "virtual")
-    return analyze_session(any_rolls, lab, [claim]).hypotheses[0].theory
+    (verdict,) = analyze_session(any_rolls, lab, [claim]).hypotheses
+    if tied := len(verdict.tied_with):
+        is_even = tied + 1 == len(lab.groups or lab.dice.distribution.totals)
+        return {"code": "false", "text": "False: equally likely"} if is_even else {"code": "tie", "text": "Joint first"}
+    return {"code": verdict.theory, "text": THEORY[verdict.theory]}
 
 
 def _data(connection: Connection, part: Part, claims: Sequence[Claim], runs: Runs) -> dict[Claim, Shown]:

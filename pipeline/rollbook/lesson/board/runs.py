@@ -29,7 +29,7 @@ class Run:
 
     @property
     def n(self) -> int:
-        return len(self.totals) + sum(self.tally.values())
+        return len(self.totals) or sum(self.tally.values())
 
     def first(self, rolls: int) -> "Run":
         return replace(self, totals=self.totals[:rolls])

@@ -16,7 +16,7 @@ export function closingChart(room, { label, unit, chance, band, ours, one }, vir
   const left = 2.6 * em;
   const floor = height - 2 * em;
   const x = (n) => left + (Math.log(Math.max(n / fewest, 1)) / Math.log(most / fewest)) * (width - left);
-  const y = (share) => floor - (Math.min(share, top) / top) * (floor - 0.5 * em);
+  const y = (share) => floor - (share / top) * (floor - 0.5 * em);
 
   const now = ours.length ? `The class has ${percent(last(ours)[1])}` : "None yet";
   const svg = canvas(room, `${label}, as a share of ${unit}. ${now}, and theory says ${percent(chance)}.`);

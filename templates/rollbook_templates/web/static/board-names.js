@@ -3,6 +3,7 @@ import { element, formatted } from "./dom.js";
 
 const MOST_SHOWN = 120;
 const LONGEST = 40; // characters
+const LONG_WORD = /\S{18}(?=\S)/gu; // which may break, so that one name cannot shrink them all
 
 export function namesView(names) {
   // In a crowd, those who need the teacher come first.
@@ -18,7 +19,7 @@ export function namesView(names) {
 function row({ name, n, joined, done, progress }) {
   const state = joined ? `${formatted(n)}${done ? " ✓" : ""}` : "not in";
   const short = [...name].length > LONGEST ? `${[...name].slice(0, LONGEST - 1).join("")}…` : name;
-  const item = element("li", { class: joined ? (done ? "done" : "") : "absent" }, element("bdi", {}, short), " ", element("b", {}, state));
+  const item = element("li", { class: joined ? (done ? "done" : "") : "absent" }, element("bdi", {}, short.replace(LONG_WORD, "$&\u200b")), " ", element("b", {}, state));
   item.style.setProperty("--share", `${100 * progress}%`);
   return item;
 }

@@ -27,5 +27,6 @@ export function grid({ cells, down, across }) {
   const cell = ([label, colour]) => coloured(element("td", {}, label), colour);
   const rows = cells.map((row, place) => element("tr", {}, ...(down ? [heading(down[place], "row")] : []), ...row.map(cell)));
   if (across) rows.unshift(element("tr", {}, element("td", { class: "corner" }), ...across.map((face) => heading(face, "col"))));
-  return element("table", { class: "ways", "aria-label": "Each equally likely way" }, element("tbody", {}, ...rows));
+  const isFew = !across && cells.flat().length <= 9 && cells.flat().every(([label]) => label.length <= 6);
+  return element("table", { class: isFew ? "ways few" : "ways", "aria-label": "Each equally likely way" }, element("tbody", {}, ...rows));
 }
