@@ -1,8 +1,8 @@
 """A whole school rolling at once, against a server on loopback, with the board open.
 
-Each request carries one roll, as a phone's does, and paced phones ask for their status too.
-Afterwards every session is compared, roll by roll, with what its
-client was told had been saved.
+Each request carries one roll, as a phone's does, and paced phones ask for their status too. The board is at its
+costliest: street craps, with theory and names shown. Afterwards every session is compared, roll by roll, with what
+its client was told had been saved. Then more and more phones join, until the server no longer keeps up.
 """
 
 import argparse
@@ -12,8 +12,10 @@ import random
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -21,10 +23,15 @@ import psutil
 
 from benchmarks.measure import WORK, print_table
 from rollbook import Rollbook
+from rollbook.context import Context
+from rollbook.lesson.switches import set_switches
 from tests import postgres
 from tests.web.running import Server
 
 CLIENTS = 300
+CROWDS = (500, 750, 1000, 1250, 1500, 1750)
+LARGEST_CLASS = 1000
+SLOWEST_P95 = 0.1  # seconds
 FLAT_OUT_CLIENTS = 40
 MOST_ROLLS_EACH = 5000
 BOARD_SECONDS = 0.7
@@ -60,12 +67,20 @@ class Connection:
 class Phone:
     name: str
     token: str
+    connection: Connection
     saved: list[list[int]] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
+    lab_key: str = ""
 
-    async def roll(self, port: int, start: float, seconds: int, paced: bool) -> None:
-        connection, dice = Connection(port), random.Random(self.name)
-        first = start + dice.random()
+    async def ask(self, path: str, body: object = None) -> dict:
+        return await self.connection.ask(path, f"Authorization: Bearer {self.token}", body)
+
+    async def ask_status(self) -> None:
+        self.lab_key = (await self.ask(f"/api/me?lab={self.lab_key}"))["lab_key"]
+
+    async def roll(self, start: float, seconds: int, paced: bool) -> None:
+        dice = random.Random(self.name)
+        first, status_turn = start + dice.random(), dice.randrange(STATUS_SECONDS)
         for count in range(seconds if paced else MOST_ROLLS_EACH):
             # A paced roll is timed from when it was due, so that a stall cannot hide the rolls that it delays.
             due = first + count if paced else time.perf_counter()
@@ -75,67 +90,97 @@ class Phone:
             if paced:
                 await asyncio.sleep(due - time.perf_counter())
             faces = [dice.randint(1, 6), dice.randint(1, 6)]
-            body = {"rolls": [{"key": str(count), "faces": faces}]}
-            await connection.ask("/api/rolls", f"Authorization: Bearer {self.token}", body)
+            await self.ask("/api/rolls", {"rolls": [{"key": dice.randbytes(8).hex(), "faces": faces, "dice": "2d6"}]})
             self.waits.append(time.perf_counter() - due)
             self.saved.append(faces)
-        connection.close()
-
-    async def watch(self, port: int, start: float, seconds: int) -> None:
-        """Ask what counts, as the page does while its student is busy tapping."""
-        connection = Connection(port)
-        for due in np.arange(random.Random(self.token).random() * STATUS_SECONDS, seconds, STATUS_SECONDS):
-            await asyncio.sleep(start + due - time.perf_counter())
-            await connection.ask("/api/me", f"Authorization: Bearer {self.token}")
-        connection.close()
+            if paced and count % STATUS_SECONDS == status_turn:
+                await self.ask_status()
+        self.connection.close()
 
 
-async def lesson(server: Server, code: str, phones: list[Phone], seconds: int, paced: bool) -> tuple[float, float]:
-    """Returns how long the rolling took, and the board's longest wait between two updates."""
-    start = time.perf_counter()
-    watching = [phone.watch(server.port, start, seconds) for phone in phones if paced]
-    rolling = asyncio.gather(*(phone.roll(server.port, start, seconds, paced) for phone in phones), *watching)
-    board, updates = Connection(server.port), [start]
+async def board(server: Server, code: str, rolling: asyncio.Future) -> float:
+    """Returns the longest time for which the board's count stood still."""
+    connection, n, changes = Connection(server.port), 0, [time.perf_counter()]
+    while not rolling.done():
+        shown = await connection.ask(f"/teacher/classes/{code}/summary?names", f"Cookie: rollbook_teacher={server.key}")
+        if shown["n"] != n:
+            n = shown["n"]
+            changes.append(time.perf_counter())
+        await asyncio.wait([rolling], timeout=BOARD_SECONDS)
+    connection.close()
+    return float(np.diff([*changes, time.perf_counter()]).max())
+
+
+async def lesson(server: Server, codes: list[str], phones: list[Phone], seconds: int, paced: bool) -> tuple[float, ...]:
+    """Returns how long the rolling took, the boards' longest wait between two updates, and the server's CPU time."""
+    await asyncio.gather(*(phone.ask_status() for phone in phones))  # a page has loaded before its student rolls
+    process = psutil.Process(server.process.pid)
+    start, cpu_before = time.perf_counter(), sum(process.cpu_times()[:2])
+    rolling = asyncio.gather(*(phone.roll(start, seconds, paced) for phone in phones))
     async with asyncio.timeout(seconds + 2 * PATIENCE_SECONDS):
-        while not rolling.done():
-            await board.ask(f"/teacher/classes/{code}/summary", f"Cookie: rollbook_teacher={server.key}")
-            updates.append(time.perf_counter())
-            await asyncio.wait([rolling], timeout=BOARD_SECONDS)
+        gaps = await asyncio.gather(*(board(server, code, rolling) for code in codes))
         await rolling
-    board.close()
-    return time.perf_counter() - start, float(np.diff(updates).max())
+    return time.perf_counter() - start, max(gaps), sum(process.cpu_times()[:2]) - cpu_before
 
 
-def run(db: str, server: Server, clients: int, seconds: int, paced: bool) -> list[str]:
-    load = f"{clients} clients, " + ("a roll a second" if paced else "flat out")
-    with Rollbook(db) as book:
-        code = book.create_class(load, dice="2d6", n=100).code
-        phones = [Phone(name, server.join(code, name)) for name in (f"Student {n}" for n in range(clients))]
-        process = psutil.Process(server.process.pid)
-        cpu_before = sum(process.cpu_times()[:2])
-        took, board_gap = asyncio.run(lesson(server, code, phones, seconds, paced))
-        cpu = sum(process.cpu_times()[:2]) - cpu_before
-        stored = {info.student: book.show(info.id).to_dict()["faces"] or [] for info in book.list_sessions(load)}
+def run(db: str, server: Server, clients: int, seconds: int, paced: bool) -> tuple[list[str], float]:
+    """Returns a row of the table, and the p95."""
+    load = f"{clients:,} clients, " + ("a roll a second" if paced else "flat out")
+    with Rollbook(db) as book, closing(Context(db)) as context:
+        classes = [f"{load} {number}" for number in range(ceil(clients / LARGEST_CLASS))]
+        codes = [book.create_class(name, lab="craps", n=MOST_ROLLS_EACH).code for name in classes]
+        names = [f"Student {number}" for number in range(clients)]
+        phones = [
+            Phone(name, server.join(codes[at % len(codes)], name), Connection(server.port))
+            for at, name in enumerate(names)
+        ]
+        for code in codes:
+            set_switches(context, code, {"theory_revealed": True})
+            server.call(f"/teacher/classes/{code}/summary", teacher_key=server.key)
+        took, board_gap, cpu = asyncio.run(lesson(server, codes, phones, seconds, paced))
+        sessions = [info for name in classes for info in book.list_sessions(name)]
+        stored = {info.student: book.show(info.id).to_dict()["faces"] or [] for info in sessions}
     if stored != {phone.name: phone.saved for phone in phones}:
         sys.exit(f"{load}: the stored rolls are not those that were acknowledged.")
     waits = [wait for phone in phones for wait in phone.waits]
-    return [
+    row = [
         load,
         f"{len(waits) / took:,.0f}",
         *(f"{1000 * wait:,.0f}" for wait in np.percentile(waits, [50, 95, 99])),
         f"{board_gap:.1f}",
         f"{sum(map(len, stored.values())):,} of {len(waits):,}",
         f"{1000 * cpu / len(waits):.2f}",
-        f"{process.memory_info().rss / 1e6:.0f}",
+        f"{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f}",
     ]
+    return row, float(np.percentile(waits, 95))
+
+
+def measure(db: str, seconds: int, crowds: Sequence[int]) -> tuple[list[list[str]], str]:
+    """Returns the rows for one database, and the most phones that it held."""
+    rows, held = [], f"fewer than {CLIENTS}"
+    with Server(db) as server:
+        for clients in (CLIENTS, *crowds):
+            row, p95 = run(db, server, clients, seconds, paced=True)
+            rows.append(row)
+            if p95 >= SLOWEST_P95:
+                break
+            held = f"{clients:,}"
+        else:
+            held += " or more"
+        rows.append(run(db, server, FLAT_OUT_CLIENTS, seconds // 2, paced=False)[0])
+    return rows, held
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    seconds = 5 if parser.parse_args().quick else 30
+    parser.add_argument("--crowds", type=int, nargs="*", help="the numbers of phones to try after the first 300")
+    options = parser.parse_args()
+    seconds = 5 if options.quick else 30
+    crowds = options.crowds if options.crowds is not None else (1000,) if options.quick else CROWDS
+    allow_open_files()
     WORK.mkdir(exist_ok=True)
-    rows = []
+    rows, held = [], {}
     with ExitStack() as stack:
         databases = {"SQLite": str(Path(stack.enter_context(tempfile.TemporaryDirectory(dir=WORK)), "load.db"))}
         if postgres.programs_folder():
@@ -143,11 +188,20 @@ def main() -> None:
         else:
             print("PostgreSQL is not installed, so it is left out.", file=sys.stderr)
         for kind, db in databases.items():
-            with Server(db) as server:
-                rows.append([kind, *run(db, server, CLIENTS, seconds, paced=True)])
-                rows.append([kind, *run(db, server, FLAT_OUT_CLIENTS, seconds // 2, paced=False)])
+            found, held[kind] = measure(db, seconds, crowds)
+            rows += [[kind, *row] for row in found]
     header = ["Database", "Load", "Rolls/s", "p50 ms", "p95 ms", "p99 ms", "Longest board gap, s", "Rolls stored"]
     print_table("Recording under load", [*header, "Server CPU ms/roll", "Server MB"], rows)
+    title = f"The most phones at a roll a second, with p95 under {1000 * SLOWEST_P95:.0f} ms"
+    print_table(title, ["Database", "Phones"], [list(each) for each in held.items()])
+
+
+def allow_open_files() -> None:
+    """Each client holds a connection, and the usual limit is 1,024."""
+    if sys.platform == "linux":
+        process = psutil.Process()
+        most = process.rlimit(psutil.RLIMIT_NOFILE)[1]
+        process.rlimit(psutil.RLIMIT_NOFILE, (most, most))
 
 
 if __name__ == "__main__":
