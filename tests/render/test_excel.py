@@ -149,4 +149,4 @@ def test_theory_is_a_line_over_numbered_bars_and_a_bar_beside_named_ones():
         return {plot.tagname: [series.tx.v for series in plot.series] for plot in chart._charts}
 
     assert kinds(["2", "3", "4"]) == {"barChart": ["Days"], "lineChart": ["Guess", "Usual range", "Usual range"]}
-    assert kinds(["Few", "Some", "Many"]) == {"barChart": ["Days", "Guess"]}
+    assert kinds(["Few", "Some", "Many"]) == {"barChart": ["Days", "Guess"], "lineChart": ["Usual range"] * 2}

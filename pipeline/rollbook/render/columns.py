@@ -29,7 +29,7 @@ def needs_of(table: Table, texts: Sequence[Sequence[str]]) -> list[Need]:
         cells = {row[at] for row in texts}
         values = [value_of(row.cells[at]) for row in table.rows]
         box = max((ROOMY_BOX if value.wide else BOX for value in values if isinstance(value, Blank)), default=0)
-        least = max(box - PADDING, _longest_word(column.heading), *map(_longest_word, cells))
+        least = max(box - PADDING, BOLD * _longest_word(column.heading), *map(_longest_word, cells))
         heading = width_of(column.heading)
         most = max(least, 2 * box, min(heading, max(HEADING_LINE, heading * 0.6)), *map(width_of, cells))
         needs.append(Need(least + PADDING, most + PADDING))

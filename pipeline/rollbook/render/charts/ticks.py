@@ -10,7 +10,7 @@ from rollbook.render.scales import MOST_STEPS
 from rollbook.render.values import MINUS, printable
 
 LETTER = 5.4  # points; the width of an average letter
-LONGEST_LABEL = 18
+LONGEST_LABEL = 18  # unless there is room for more
 MOST_SLANTED_LABELS = 32
 MOST_NUMBERED_ONE_BY_ONE = 22
 
@@ -44,7 +44,8 @@ def for_log_axis(low: float, high: float) -> Ticks:
 
 def for_categories(categories: Sequence[str], width: float) -> Ticks:
     """Every name, slanted if need be. Labels that are numbers, or too many, are thinned out instead."""
-    labels = [printable(name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…") for name in categories]
+    longest = max(LONGEST_LABEL, int(width / (LETTER * len(categories))) - 2)
+    labels = [printable(name if len(name) <= longest else name[: longest - 1] + "…") for name in categories]
     fitting = max(1, int(width / (LETTER * (max(map(len, labels)) + 1))))
     slanted = len(labels) > fitting and any(letter.isalpha() for letter in "".join(labels[1:-1] or labels))
     every = math.ceil(len(labels) / (MOST_SLANTED_LABELS if slanted else fitting))

@@ -68,6 +68,9 @@ class Charts:
             return [(series.label, self._mark(chart, series, look))]
         if isinstance(series, Band):
             edge = _line(BAND_OVER_BARS if scales.has_bars(chart) else BAND)
+            if _has_named_bars(chart):
+                dash = Look(BAND_OVER_BARS.stroke, fill=BAND_OVER_BARS.stroke)
+                edge = {"line": NO_LINE, "marker": {"type": "long_dash", "size": 14} | _paint(dash)}
             return [
                 (series.label, edge | self._source("values", f"{series.label}: from", series.low, series.low_column)),
                 ("", edge | self._source("values", f"{series.label}: to", series.high, series.high_column)),
@@ -143,16 +146,19 @@ def _line(look: Look) -> Options:
 def drawable(chart: Chart) -> Chart:
     """Excel cannot shade behind bars, so theory runs from bar to bar as lines.
 
-    Named bars, such as Win and Lose, are no sequence for a line to follow. Each has its level as a bar beside it.
+    Named bars, such as Win and Lose, are no sequence for a line to follow. Each has its level as a bar beside it,
+    and a dash at each end of its range.
     """
-    if not (scales.has_bars(chart) and all(str(name)[:1].isalpha() for name in chart.x)):
+    if not _has_named_bars(chart):
         return chart
     series = [
-        Bars(each.label, each.values, each.column) if isinstance(each, Markers) else each
-        for each in chart.series
-        if not isinstance(each, Band)
+        Bars(each.label, each.values, each.column) if isinstance(each, Markers) else each for each in chart.series
     ]
     return replace(chart, series=series)
+
+
+def _has_named_bars(chart: Chart) -> bool:
+    return scales.has_bars(chart) and all(str(name)[:1].isalpha() for name in chart.x)
 
 
 def _paint(look: Look) -> Options:
