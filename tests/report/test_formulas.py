@@ -4,6 +4,7 @@ import io
 import re
 from contextlib import closing
 from dataclasses import replace
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -28,10 +29,14 @@ def workbook(*arguments, **options):
     return render(report(*arguments, **options), "xlsx")
 
 
-def formula_values(data, values):
-    """The value of each cell of `data` that has a formula, as `values` holds it."""
-    formulas, numbers = cells_in(io.BytesIO(data)), cells_in(values, data_only=True)
-    return {place: numbers.get(place) for place, content in formulas.items() if str(content).startswith("=")}
+def without_values(data, path):
+    """Save a workbook with its formulas' values left out, so that LibreOffice must work each one out.
+
+    Its charts are left out too, since they are slow to open.
+    """
+    with ZipFile(io.BytesIO(data)) as book, ZipFile(path, "w") as bare:
+        for name in book.namelist():
+            bare.writestr(name, re.sub(rb"(?<=</f>)<v>[^<]*</v>|<drawing [^>]*>", b"", book.read(name)))
 
 
 def cells_in(file, **options):
@@ -97,14 +102,17 @@ def as_tally(rolls):
 
 def check_against_libreoffice(books, edits, tmp_path, fewest):
     for name, data in books.items():
-        # Saving with openpyxl drops the cached values, so LibreOffice must work each one out.
-        openpyxl.load_workbook(io.BytesIO(data)).save(f"{name}.xlsx")
+        without_values(data, f"{name}.xlsx")
     for name, (edited, rewritten) in edits.items():
         books[name] = rewritten
         edited.save(f"{name}.xlsx")
 
     paths = convert_with_libreoffice([f"{name}.xlsx" for name in books], "xlsx", tmp_path / "recalculated")
     for (name, data), path in zip(books.items(), paths, strict=True):
-        cached = formula_values(data, io.BytesIO(data))
-        assert len(cached) > fewest, name
-        assert formula_values(data, path) == pytest.approx(cached, abs=1e-9), name
+        places = [place for place, content in cells_in(io.BytesIO(data)).items() if str(content).startswith("=")]
+        cached, worked_out = (
+            {place: values.get(place) for place in places}
+            for values in (cells_in(io.BytesIO(data), data_only=True), cells_in(path, data_only=True))
+        )
+        assert len(places) > fewest, name
+        assert worked_out == pytest.approx(cached, abs=1e-9), name

@@ -47,7 +47,7 @@ def check_names(document, dice):
         elif isinstance(block, DataTable) and heading in data_rows(block)[0]:
             shown = [row[data_rows(block)[0].index(heading)] for row in data_rows(block)[1]]
         for name in set(shown) - {"The others"}:
-            first = re.split(r" to | or more|\+", name)[0].replace(",", "")
+            first = re.split(r" to | or more|\+| \(", name)[0].replace(",", "")
             assert dice.total_named(first) is not None, (name, block)
 
 
@@ -99,6 +99,26 @@ def test_the_question_is_asked_and_answered_whatever_was_predicted(name):
 def test_the_working_is_shown(name, facts):
     for document in (written_up(analyses_of(name)), theory_for(name)):
         assert [fact for fact in facts if fact not in prose_of(document)] == []
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_lab_with_stakes_has_figures_1_to_3_and_says_no_line_twice(level):
+    session = RollSession("lab", tally({0: 58, 1: 25, 2: 16, 3: 1}, "3d6eq6"), "manual")
+    check(document := written_up([analyze_session(session, LABS["chuck-a-luck"])], level), level)
+    assert list(figure(document, "Figure 2").series[0].values) == [58, 25, 16, 1]
+    assert [cells[:3] for cells in cells_of(figure(document, "Figure 3"))] == [
+        ["0 (No match)", "125/216", "58/100"],
+        ["1 (One match)", "75/216", "25/100"],
+        ["2 (Two matches)", "15/216", "16/100"],
+        ["3 (Three matches)", "1/216", "1/100"],
+        ["All", "216/216", "100/100"],
+    ]
+
+
+def test_a_false_chance_is_set_beside_the_count_that_it_would_give():
+    session = RollSession("lab", tally({1: 17, 2: 43}, "product:2d6"), "manual")
+    abstract = section(written_up([analyze_session(session, LABS["product"])]), "Abstract")
+    assert "17 times. A chance of 1/2 would give about 30, and theory expects 15." in abstract
 
 
 @pytest.mark.parametrize("name", ["spinner", "coins", "coin", "prize-wheel", "until:coin=heads", "decay:20coins"])

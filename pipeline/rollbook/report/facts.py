@@ -21,6 +21,7 @@ from rollbook.report.figures.sample_space import (
     is_in_ranges,
     writes_rolls_out,
 )
+from rollbook.report.figures.side_by_side import has_subtotals
 from rollbook.report.games.catalog import has_own_write_up, write_up_of
 from rollbook.report.prose import Figures
 from rollbook.report.terms import Terms
@@ -94,6 +95,7 @@ def session_facts(analysis: SessionAnalysis) -> dict[str, Any]:
         **theory_facts(analysis.theory),
         **analysis_facts(analysis),
         "fit": analysis.fit,
+        "has_subtotals": has_subtotals(analysis),
         "fairness": analysis.fairness,
         "asks_fairness": not analysis.is_about_winnings and any(not each.row for each in analysis.hypotheses),
         "test_cells": lambda: analysis.cells,

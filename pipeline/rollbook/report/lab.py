@@ -13,7 +13,7 @@ from rollbook.report.dice_words import dice_name
 from rollbook.report.facts import game_figures, is_untested, question_of, session_facts
 from rollbook.report.figures import counts, data, faces, luck, statistics
 from rollbook.report.figures.sample_space import grid, sample_space
-from rollbook.report.figures.side_by_side import side_by_side
+from rollbook.report.figures.side_by_side import has_subtotals, side_by_side
 from rollbook.report.games.catalog import write_up_of
 from rollbook.report.options import Level, ReportOptions
 from rollbook.report.prose import FIGURES_1_TO_3, Figure, Figures, Prose
@@ -50,7 +50,7 @@ def lab_report(analysis: AnyAnalysis, options: ReportOptions) -> Document:
 def report_blocks(
     template: str, analysis: SessionAnalysis, options: ReportOptions, figures: Figures, facts: dict[str, Any]
 ) -> list[Block]:
-    first = () if analysis.is_about_winnings else FIGURES_1_TO_3
+    first = () if analysis.is_about_winnings and not analysis.winnings else FIGURES_1_TO_3
     prose = Prose(options.templates, options.level, figures, first=first, charts=True, **facts)
     blocks = prose.blocks(template) + prose.only_mentioned()
     if not prose.has_mentioned("observed"):
@@ -65,7 +65,9 @@ def figures_of(analysis: SessionAnalysis, level: Level) -> dict[str, Callable[..
     """All that a template may show. Rollbook's own show only those that serve the report's question."""
     of_the_analysis: dict[str, Callable[..., Figure]] = {
         "observed": counts.observed_chart,
-        "side_by_side": partial(side_by_side, level=level, beside=bool(analysis.groups)),
+        "side_by_side": partial(
+            side_by_side, level=level, beside=has_subtotals(analysis) and not analysis.is_about_winnings
+        ),
         "luck": partial(luck.luck_chart, level=level),
         "residuals": counts.residual_chart,
         "chi_square": statistics.chi_square_table,

@@ -9,6 +9,7 @@ from typing import Literal
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.document import Cell, Column, Number, Percent, Ratio, Row, Table, Value
+from rollbook.render.values import shown
 from rollbook.report.dice_words import trials_counted
 from rollbook.report.figures.cells import (
     chance_formula,
@@ -33,17 +34,29 @@ class Line:
     heading: Value
     row: OutcomeRow
     kind: Literal["ordinary", "subtotal"]
+    is_total: bool = False  # the heading is the total itself, which a formula can read
+
+
+def has_subtotals(analysis: SessionAnalysis) -> bool:
+    """Groups of one total each would only say every line twice."""
+    return any(len(group.values) > 1 for group in analysis.groups)
 
 
 def lines_of(analysis: SessionAnalysis) -> Iterator[Line]:
     """The totals in order or, with a game, group by group with each group's subtotal."""
     dice = analysis.dice
     if not analysis.groups or is_in_ranges(dice):
-        yield from (Line(total_cell(row.values, dice), row, "ordinary") for row in analysis.bins)
+        yield from (Line(total_cell(row.values, dice), row, "ordinary", True) for row in analysis.bins)
         yield from (Line(group.label, group, "subtotal") for group in analysis.groups)
         return
+    if not has_subtotals(analysis):
+        for group in analysis.groups:
+            name = shown(total_cell(group.values, dice))
+            heading = name if name == group.label else f"{name} ({group.label})"
+            yield Line(heading, analysis.row(group.values[0]), "ordinary")
+        return
     for group in analysis.groups:
-        yield from (Line(total_cell([total], dice), analysis.row(total), "ordinary") for total in group.values)
+        yield from (Line(total_cell([total], dice), analysis.row(total), "ordinary", True) for total in group.values)
         yield Line(group.label, group, "subtotal")
 
 
@@ -95,7 +108,7 @@ def side_by_side(analysis: SessionAnalysis, level: Level = "standard", *, beside
 
 def _cells(line: Line, rolls: Rolls, digits: int, has_counts: bool) -> list[Value | Cell]:
     row, chance, size = line.row, chance_formula(line.row), size_formula(rolls)
-    counting = (count_formula if line.kind == "ordinary" else group_formula)(rolls, row.values)
+    counting = (count_formula if line.is_total else group_formula)(rolls, row.values)
     count = "{count}" if has_counts else counting
     return [
         line.heading,

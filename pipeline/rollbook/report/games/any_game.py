@@ -1,6 +1,7 @@
 """Figures that need no more than a game's groups and payouts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from rollbook.analysis.outcomes import OutcomeRow
@@ -21,7 +22,7 @@ from rollbook.report.games.write_up import WriteUp
 from rollbook.report.wording import capital, percent_cell
 
 
-def payouts_table(theory: Theory) -> Table:
+def payouts_table(theory: Theory, numbered: bool = True) -> Table:
     rows = [
         Row(
             [
@@ -35,7 +36,8 @@ def payouts_table(theory: Theory) -> Table:
         for event in theory.groups
     ]
     headings = ("Outcome", capital(theory.dice.words), "Payout", "Probability", "Per cent")
-    return Table([Column(heading) for heading in headings], rows, "The game's outcomes, and what each one pays.")
+    table = Table([Column(heading) for heading in headings], rows, "The game's outcomes, and what each one pays.")
+    return table if numbered else replace(table, label=table.caption.rstrip("."), caption="")
 
 
 def replayed_table(rows: Sequence[OutcomeRow], heading: str, counted: str, caption: str) -> Table:
