@@ -142,6 +142,23 @@ def test_a_backup_is_restored_and_that_can_be_undone(app):
         assert len(app.shared.book.list_classes()) == 2
 
 
+def test_a_downloaded_backup_is_restored_and_no_other_file_is(app):
+    teacher = teacher_of(app)
+    app.shared.book.create_class("Year 7")
+    saved = Path(app.shared.book.backup("saved.db")).read_bytes()
+    app.shared.book.create_class("Year 8")
+    for content, why in [
+        (b"", "is empty"),
+        (b"Total\n7\n", "is not a Rollbook database"),
+        (saved[:9000], "is damaged"),
+    ]:
+        assert teacher.post("/teacher/app/restore", file=("x.db", content)).json["error"].startswith(f"x.db {why}")
+    assert len(app.shared.book.list_classes()) == 2
+    teacher.do("/teacher/app/restore", file=("saved.db", saved))
+    assert [info.name for info in app.shared.book.list_classes()] == ["Year 7"]
+    assert any(b"Year 8" in path.read_bytes() for path in app.backups.values())
+
+
 def test_an_erased_name_is_in_no_backup(app):
     book = app.shared.book
     book.create_class("7B")

@@ -149,6 +149,15 @@ def test_giving_a_class_other_dice_asks_first_and_moves_nothing_until_then(sqlit
     assert not sqlite_site.book.list_sessions("7B")
 
 
+def test_renaming_a_student_to_a_classmates_name_asks_first(sqlite_site):
+    for name in ("Ann Lee", "An Lee"):
+        sqlite_site.join(name)
+    rename = f"{sqlite_site.student_page('An Lee')}/rename"
+    assert sqlite_site.teacher.post(rename, name="ann lee", ask="true").json["kind"] == "confirm"
+    sqlite_site.teacher.do(rename, name="an lee", ask="true")
+    assert {student.name for student in sqlite_site.book.show_class("7B").students} == {"Ann Lee", "an lee"}
+
+
 def test_the_class_page_leads_with_the_next_thing_to_do(sqlite_site):
     def next_step():
         return re.search("Next: ([^<]*)", sqlite_site.teacher.get(sqlite_site.class_page).text)[1]

@@ -1,13 +1,19 @@
 """The teacher's controls that only the app has."""
 
+import contextlib
+import tempfile
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, abort, current_app, jsonify, render_template, request, url_for
 
 from rollbook.desktop.phones import THROUGH_PHONES_DOOR
+from rollbook.errors import StorageError, UsageError
 from rollbook.lesson import access
+from rollbook.store.database import Database
 from rollbook.web import forms, guards
+from rollbook.web.jobs import FOLDER_PREFIX
 
 if TYPE_CHECKING:
     from rollbook.desktop.running import App
@@ -53,11 +59,25 @@ def back_up() -> dict[str, str]:
 
 @routes.post("/restore")
 def restore() -> Response:
-    _app().restore(forms.text("backup"))
+    request.max_content_length = forms.LARGEST_TEACHER_UPLOAD
+    with tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX) as folder:
+        chosen = forms.text("backup")
+        _app().restore(_app().backup_named(chosen) if chosen else _uploaded_backup(Path(folder)))
     # The keys are in the database, and the backup's are old ones.
     key = access.new_teacher_key(_app().shared.context, cancel_others=True)
     _app().publish(key)
     return guards.remember_teacher(jsonify(go=url_for("teacher.home.data", restored=1)), key)
+
+
+def _uploaded_backup(folder: Path) -> Path:
+    copy = forms.save_one_upload("file", folder)
+    try:
+        with contextlib.closing(Database(copy)) as database:
+            if database.exists():  # which brings an older one up to date
+                return copy
+    except StorageError as error:
+        raise UsageError(str(error).replace(str(copy), copy.name)) from error
+    raise UsageError(f"{copy.name} is empty, so nothing was changed.")
 
 
 @routes.post("/quit")

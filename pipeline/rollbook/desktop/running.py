@@ -97,8 +97,8 @@ class App:
             return access.new_teacher_key(self.shared.context, cancel_others=True)
         except StorageError as error:
             way_back = (
-                f"\nIf it is damaged, move {self.folder.database.name} out of that folder and start Rollbook again. "
-                "Then restore a backup, under “Your data”."
+                f"\nTo go back to a backup, move {self.folder.database.name} out of that folder and start Rollbook "
+                "again. The backups are under “Your data”."
             )
             raise StorageError(for_browser(error) + (way_back if self.backups else "")) from error
 
@@ -163,12 +163,14 @@ class App:
             logging.getLogger(__name__).error("%s", error)
             self.backup_trouble = str(error)
 
-    def restore(self, name: str) -> None:
+    def backup_named(self, name: str) -> Path:
+        if copy := next((path for path in self.backups.values() if path.name == name), None):
+            return copy
+        raise UsageError("That backup is no longer there. Reload the page.")
+
+    def restore(self, copy: Path) -> None:
         """What is there now becomes a backup first, so this can be undone."""
         with self._changing:
-            copy = next((path for path in self.backups.values() if path.name == name), None)
-            if not copy:
-                raise UsageError("That backup is no longer there. Reload the page.")
             self._keep_copy()
             self.let_phones_join(on=False)
             self.shared.close()  # it remembers rolls and seats by ids that are about to mean others

@@ -34,7 +34,7 @@ WORKERS = {"teacher": 2, "student": 1}
 MOST_WAITING = {"teacher": 6, "student": 6}
 MOST_SECONDS = {"teacher": 30 * 60, "student": 30}
 TOO_LONG = {
-    "teacher": "This was stopped, since it took too long. Try fewer files or formats at a time, or use the commands.",
+    "teacher": "This was stopped, since it took too long. Try fewer files or formats at a time.",
     "student": "This was stopped, since it took too long. If it is a large file, give it to your teacher.",
 }
 STOPPED = "This was stopped before it had finished. Try again."

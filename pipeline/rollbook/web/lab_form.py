@@ -11,7 +11,6 @@ from flask import request
 
 from rollbook.classes import names
 from rollbook.dice import Dice
-from rollbook.dice.notation import EXAMPLES
 from rollbook.errors import DataError, Problem, UsageError
 from rollbook.labs.catalog import builtin_texts, lab_from_stored
 from rollbook.labs.file import MOST_PARTS, OLDER_KEYS, parse_lab
@@ -140,9 +139,8 @@ def _dice(part: dict[str, str]) -> Dice:
     try:
         return Dice.parse(trial_kinds.notation(part))
     except UsageError as error:
-        advice = "Two six-sided dice are 2d6, and a d8 with a d6 is d8+d6." if "not dice notation" in str(error) else ""
         said = re.sub(r'^Cannot use the dice ".*?": ', "", str(error))  # the teacher has not seen the notation
-        raise UsageError(capital(said.replace(EXAMPLES, advice).strip())) from None
+        raise UsageError(capital(said)) from None
 
 
 def _words_that_hold(base: Lab, all_dice: list[Dice]) -> dict[str, Any]:

@@ -7,6 +7,8 @@ new message can lose a hint here but never shows a flag.
 import re
 from collections.abc import Callable
 
+from rollbook.dice.notation import EXAMPLES
+
 UNEXPECTED = "Something went wrong in Rollbook. Try again. If it happens again, Rollbook's log says why."
 NO_STORAGE = "Rollbook cannot reach its data just now. Try again in a moment."
 NOT_HERE = "That cannot be done from this page."
@@ -23,6 +25,7 @@ _CONTROLS = {
     },
 }
 _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
+    re.escape(EXAMPLES): "Two six-sided dice are 2d6, one with 20 sides is d20, and a d8 with a d6 is d8+d6.",
     r"`rollbook restore \d+` brings it back": "Restore it first",
     r"[Aa]dd --(?:game|lab) \"\" to drop (?:it|the \w+)": "Choose “Change the lab” to use other dice",
     r"the one that it printed, or set --public-url": "the one on the teacher's screen",

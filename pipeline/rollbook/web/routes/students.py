@@ -2,12 +2,12 @@
 
 from flask import Blueprint, render_template, request, url_for
 
-from rollbook.classes import overview
+from rollbook.classes import names, overview
 from rollbook.lesson import joining
 from rollbook.lesson import switches as lesson
 from rollbook.lesson.refusals import NotFoundError
 from rollbook.results import ClassInfo, StudentInfo
-from rollbook.web import forms
+from rollbook.web import asking, forms
 from rollbook.web.invitation import invitation
 from rollbook.web.routes.classes import class_name, confirm_erasing
 from rollbook.web.services import services
@@ -43,7 +43,10 @@ def let_in(code: str, student_id: int) -> dict[str, str]:
 
 @routes.post("/<int:student_id>/rename")
 def rename(code: str, student_id: int) -> dict[str, str]:
-    services().book.rename_student(class_name(code), f"id:{student_id}", forms.text("name"))
+    (info, student), name = _find(code, student_id), forms.text("name")
+    if any(other != student and names.words(other.name) == names.words(name) for other in info.students):
+        asking.confirm(f"The class will have two students called {name}. If they are one, use “Listed twice?” instead.")
+    services().book.rename_student(info.name, f"id:{student_id}", name)
     return {}
 
 

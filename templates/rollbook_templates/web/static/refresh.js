@@ -1,5 +1,5 @@
 // Keeps part of a page up to date, without moving the reader's place in it.
-import { pause } from "./dom.js";
+import { byId, pause } from "./dom.js";
 import { ask } from "./server.js";
 import { handleForms } from "./teacher-forms.js";
 
@@ -16,13 +16,14 @@ export async function keepRefreshing(holder) {
 
 export async function refresh(holder) {
   const askedAt = performance.now();
-  const html = await ask(holder.dataset.refresh, { asText: true }).catch(() => null);
-  if (html === null) return;
+  const html = await ask(holder.dataset.refresh, { asText: true }).catch((error) => error);
+  byId("stale")?.toggleAttribute("hidden", html.status !== 0);
+  if (html instanceof Error) return;
   if (html !== shown.get(holder)) {
     const fresh = document.createElement("template");
     fresh.innerHTML = html; // escaped by the server's templates
     for (const part of fresh.content.querySelectorAll("template[data-for]")) {
-      replace(document.getElementById(part.dataset.for), part.content);
+      replace(byId(part.dataset.for), part.content);
       part.remove();
     }
     replace(holder, fresh.content);
