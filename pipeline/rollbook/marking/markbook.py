@@ -1,7 +1,7 @@
 """All that a class has handed in, and what the teacher should know about each script."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -54,16 +54,16 @@ class Markbook:
         touched = {old.question for each in self.by_work[script.work] for old in each.answers if old.is_touched}
         return [each for each in script.answers if each.question in touched and self.marked_before(script, each)]
 
-    def rows(self) -> list[GradebookRow]:
-        """One for each script, and one with no marks for each that is awaited."""
-        topics = {script.topic for script in self.scripts}
-        rows = []
-        for member in self.members:
-            own = [script for script in self.scripts if script.owner.student_id == member.id]
-            expected: list[str | None] = [*sorted(member.topics & topics | {script.topic for script in own})]
-            for topic in expected or [None]:
-                rows += [self._row(each) for each in own if each.topic == topic] or [self._awaited(member, topic)]
-        return rows
+    def rows(self, topics: Collection[str] = ()) -> list[GradebookRow]:
+        """One for each script, and one with no marks for each that is awaited.
+
+        A student's other topics are left out if they have any of `topics`.
+        """
+        return [row for member in self.members for row in self._rows_of(member, topics)]
+
+    def awaited(self, topics: Collection[str] = ()) -> list[Member]:
+        """Those who have a row with no marks."""
+        return [member for member in self.members if not all(row.file for row in self._rows_of(member, topics))]
 
     def with_pseudonyms(self) -> "Markbook":
         """Without names, ids or file names, and in an order that gives nobody away. Answers may still hold names."""
@@ -77,6 +77,14 @@ class Markbook:
             for script in sorted(self.versions, key=lambda script: members[script.owner.student_id].name)
         ]
         return Markbook(self.classroom, sorted(members.values(), key=lambda member: member.name), versions)
+
+    def _rows_of(self, member: Member, topics: Collection[str]) -> list[GradebookRow]:
+        own = [script for script in self.scripts if script.owner.student_id == member.id]
+        theirs = member.topics & {script.topic for script in self.scripts} | {script.topic for script in own}
+        rows = []
+        for topic in sorted(theirs.intersection(topics) or theirs):
+            rows += [self._row(each) for each in own if each.topic == topic] or [self._awaited(member, topic)]
+        return rows or [self._awaited(member, None)]
 
     def _row(self, script: Script) -> GradebookRow:
         return GradebookRow(

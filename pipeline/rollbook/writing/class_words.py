@@ -9,6 +9,7 @@ from rollbook.classes import downloads, lookup
 from rollbook.classes.roster import Roster, are_partners
 from rollbook.context import Context
 from rollbook.errors import DataError, RollbookError
+from rollbook.ingest.folder import list_folder
 from rollbook.report.own_words import OwnWords, read_own_words
 from rollbook.report.wording import listed
 from rollbook.store.students import Student
@@ -52,8 +53,7 @@ def read_class_words(context: Context, folder: Path | None, classroom: str | Non
 
 
 def _writing_in(folder: Path) -> list[Path]:
-    found = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in WRITING)
-    files = [file for file in found if not any(part.startswith((".", "~$", "__MACOSX")) for part in file.parts)]
+    files = [Path(entry.name) for entry in list_folder(folder) if entry.name.suffix.lower() in WRITING]
     if not files:
         raise RollbookError(f"{folder} holds no text files. Give each student's words a file such as Ann Lee.txt.")
     return downloads.latest_versions(files)

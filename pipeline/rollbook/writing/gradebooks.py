@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rollbook.classes import lookup, marks
+from rollbook.classes import lookup, marks, names
 from rollbook.context import Context
 from rollbook.errors import RollbookError
 from rollbook.marking.feedback import feedback
 from rollbook.marking.markbook import Markbook
-from rollbook.marking.marks import GradebookRow, Marks
+from rollbook.marking.marks import Marks
 from rollbook.marking.script import Script
 from rollbook.report.wording import listed
 from rollbook.writing.handouts import Handout, Printing, file_stems, write_handouts
@@ -60,19 +60,19 @@ def write_marks(
         pages = write_handouts(context, _feedback(scripts), printing, each_in=out / "feedback", packet=packet)
         paths, failures, notes = [*paths, *pages.paths], [*failures, *pages.failures], [*notes, *pages.notes]
         notes += _stale(out / "feedback", markbooks, pages.paths)
-    has_topic = {row[:3] for row in rows if row.worksheet in topics}
-    rows = [row for row in rows if row.worksheet in topics or row[:3] not in has_topic]
-    return Marks(tuple(paths), tuple(failures), (*_warnings(rows), *notes), rows)
+    rows = [row for each in markbooks for row in each.rows(topics)]
+    warnings = [f"{row.student} ({row.file}): {row.note}" for row in rows if row.file and row.note]
+    if missing := [names.told_apart(member, each.members) for each in markbooks for member in each.awaited(topics)]:
+        warnings.append(f"No worksheet was marked for {listed(missing)}.")
+    return Marks(tuple(paths), tuple(failures), (*warnings, *notes), rows)
 
 
 def _stale(folder: Path, markbooks: Sequence[Markbook], written: Sequence[Path]) -> list[str]:
     """Feedback for a student who has since been merged or renamed is not deleted, but must not be handed out."""
     starts, suffixes = tuple(f"{safe_stem(each.classroom)} - " for each in markbooks), {path.suffix for path in written}
     ours = [path for path in sorted(folder.glob("*")) if path.name.startswith(starts) and path.suffix in suffixes]
-    names = [f'"{path.name}"' for path in ours if path not in written]
-    return (
-        [f"Older feedback is still in {folder.name}, and was not written again: {listed(names[:5])}."] if names else []
-    )
+    old = [f'"{path.name}"' for path in ours if path not in written]
+    return [f"Older feedback is still in {folder.name}, and was not written again: {listed(old[:5])}."] if old else []
 
 
 def _feedback(scripts: Sequence[Script]) -> list[Handout]:
@@ -84,15 +84,3 @@ def _feedback(scripts: Sequence[Script]) -> list[Handout]:
         stem = f"{classroom} - {stems[student]}" + (f" - {script.topic}" if topics[student] > 1 else "")
         handouts.append(Handout(feedback(script), stem, f"feedback for {student} in {classroom}"))
     return handouts
-
-
-def _warnings(rows: Sequence[GradebookRow]) -> list[str]:
-    warnings = [f"{row.student} ({row.file}): {row.note}" for row in rows if row.file and row.note]
-    if missing := dict.fromkeys(_with_id_if_shared(row, rows) for row in rows if not row.file):
-        warnings.append(f"No worksheet was marked for {listed(missing)}.")
-    return warnings
-
-
-def _with_id_if_shared(row: GradebookRow, rows: Sequence[GradebookRow]) -> str:
-    shared = any(other.student == row.student and other.school_id != row.school_id for other in rows)
-    return f"{row.student} ({row.school_id})" if shared and row.school_id else row.student
