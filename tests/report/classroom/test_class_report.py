@@ -12,6 +12,7 @@ from rollbook.rolls import Rolls
 from tests.report.classroom.classes import student, study
 
 AS_THEORY = {total: 6 - abs(total - 7) for total in range(2, 13)}  # 36 rolls, 24 of them points
+ODD = AS_THEORY | {7: 16, 6: 3, 8: 3, 5: 2, 9: 2, 4: 2, 10: 2}  # χ² = 20.9 on 10 degrees of freedom: p is near 0.02
 BY_HAND = [student("Ana", AS_THEORY), student("Ben", AS_THEORY | {7: 3, 8: 8}), student("Cai", {7: 36})]
 
 
@@ -45,7 +46,7 @@ def test_the_spread_between_students():
     histogram = figure(named, "to the nearest")
     assert {x: count for x, count in zip(histogram.x, histogram.series[0].values, strict=True) if count} == {
         0: 1,
-        65: 1,
+        66.7: 1,
         75: 1,
     }
     assert rows(figure(named, "Each result"))["Ben"][:3] == ["36", "7.08", "75.0%"]
@@ -53,10 +54,29 @@ def test_the_spread_between_students():
 
 def test_it_says_how_many_results_would_look_unusual_by_chance():
     fair = [student(f"Fair {at}", AS_THEORY) for at in range(17)]
-    text = words(reports(*fair, *BY_HAND)[1])
+    odd = [student(name, ODD) for name in "ABCDE"]
+    text = words(reports(*fair, *BY_HAND[:2], odd[0])[1])
     assert "1 of the 20 students had unusual rolls. Luck alone does that to about 1 student in 20" in text
-    loaded = [student(name, {7: 36}) for name in "ABC"]
-    assert "3 of the 3 students had unusual rolls. That is more than luck usually gives" in words(reports(*loaded)[1])
+    assert "5 of the 22 students had unusual rolls. That is more than luck usually" in words(reports(*fair, *odd)[1])
+
+
+def test_a_loaded_die_among_fair_ones_is_not_put_down_to_luck():
+    fair = [student(f"Fair {at}", AS_THEORY) for at in range(17)]
+    named, nameless = reports(*fair, student("Odd", ODD), student("Loaded", {7: 36}))
+    summary, rest = words(nameless).split("What theory expects")
+    assert "the rolls of 1 student are very unusual" in summary
+    assert "no reason to doubt" not in rest
+    results = rows(figure(named, "Each result"))
+    assert [results[name][-1] for name in ("Fair 0", "Odd", "Loaded")] == ["no", "yes", "very"]
+
+
+@pytest.mark.parametrize("n", [3, 12, 30, 60, 100, 110])
+def test_students_spread_evenly_give_bars_of_one_height(n):
+    points = range(min(n, 24) + 1)
+    chart = figure(reports(*(student(f"S{k}", {4: k, 7: n - k}) for k in points))[1], "to the nearest")
+    heights = [each for each in chart.series[0].values if each]
+    assert (sum(heights), len(set(heights[1:-1]))) == (len(points), 1)
+    assert max(chart.x) <= 100
 
 
 def test_the_pool_grows_to_the_whole_classs_share():

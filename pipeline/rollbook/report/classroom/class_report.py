@@ -6,6 +6,7 @@ A decay, and a lab of several parts, get that lab's own report on the pool, and 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import mode
 from typing import Any
 
 from rollbook.analysis.decay import DecayAnalysis
@@ -50,13 +51,17 @@ def _of_trials(study: Analysis, classroom: str | None, options: ReportOptions) -
         **figures_of(tallied, options.level),
         "tests": partial(checks_table, pooled),
         "power": partial(power_table, pooled),
-        "shares": partial(figures.shares_chart, spread.watched, terms, who),
+        "shares": partial(figures.shares_chart, spread.watched, mode(facts["sizes"]), terms, who),
         "spread": partial(figures.spread_table, spread, terms, who),
         "pooled_share": partial(figures.pooled_share_chart, spread, terms, who),
         "gap": partial(figures.gap_chart, spread, terms, who),
     }
     students = partial(figures.students_table, study.members, spread, terms, options.level)
-    facts |= {"spread": spread, "replay": study.class_replay if pooled.game else None, "few_races": figures.FEW_RACES}
+    facts |= {
+        "spread": spread,
+        "replay": study.class_replay if pooled.game else None,
+        "can_show_bias": figures.can_show_bias(study.members),
+    }
     lab, dice = pooled.lab, pooled.session.dice
     subject = f"Rolling {dice}" if dice_name(dice) == str(dice) else capital(dice_name(dice))
     if lab:
@@ -124,6 +129,7 @@ def _of_members(study: Analysis[Any], members: Sequence[AnyAnalysis]) -> dict[st
         "other_dice": len(study.sessions) - of_these_dice,
         "shared_by_partners": of_these_dice - len(members),
         "unusual": sum(each.unusual for each in members),
+        "beyond_luck": sum(everyone.is_beyond_luck(each, members) for each in members),
         "most_unusual": int(usual_range(len(members), ALPHA)[1]),
         "virtual": sum(
             any(run.origin == "virtual" or run.seed is not None for run in each.session.runs or [each.session])

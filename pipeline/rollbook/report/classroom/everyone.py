@@ -1,10 +1,11 @@
-"""Each student's result, in a class whose report is on a decay or on several parts."""
+"""Each student's result: whether it stands out, and its figures for a decay or for several parts."""
 
 from collections import Counter
 from collections.abc import Sequence
 from math import floor
 
 from rollbook.analysis.decay import DecayAnalysis
+from rollbook.analysis.methods.binomial import ALPHA
 from rollbook.analysis.session import AnyAnalysis, SessionAnalysis, name_of
 from rollbook.document import Bars, Chart, Column, Mark, Number, Percent, Row, Table, Value
 from rollbook.report.classroom.order import in_name_order
@@ -14,6 +15,15 @@ from rollbook.report.wording import capital, decimal
 
 MOST_BARS = 12
 WIDTHS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+
+
+def is_beyond_luck(member: AnyAnalysis, members: Sequence[AnyAnalysis]) -> bool:
+    """Unusual even as the most extreme of the class, by Bonferroni's bound."""
+    return member.p_value * len(members) <= ALPHA
+
+
+def how_unusual(member: AnyAnalysis, members: Sequence[AnyAnalysis]) -> str:
+    return "very" if is_beyond_luck(member, members) else "yes" if member.unusual else "no"
 
 
 def runs_table(members: Sequence[DecayAnalysis]) -> Table:
@@ -27,7 +37,7 @@ def runs_table(members: Sequence[DecayAnalysis]) -> Table:
                 each.removed.count,
                 Percent(each.removed.proportion),
                 "none removed" if each.half_life is None else Number(each.half_life, 2),
-                "yes" if each.unusual else "no",
+                how_unusual(each, members),
             ]
         )
         for each in sorted(members, key=lambda each: in_name_order(name_of(each.session)))

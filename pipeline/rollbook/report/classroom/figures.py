@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 
 from rollbook.analysis.frames import frame
-from rollbook.analysis.session import SessionAnalysis, name_of
+from rollbook.analysis.session import AnyAnalysis, SessionAnalysis, name_of
 from rollbook.analysis.spread import ClassSpread, OutcomeSpread, PoolStage
 from rollbook.document import Band, Bars, Chart, Column, Line, Mark, Number, Percent, Row, Table, Value
 from rollbook.render.values import shown
+from rollbook.report.classroom.everyone import how_unusual
 from rollbook.report.classroom.order import in_name_order
 from rollbook.report.figures.cells import total_cell
 from rollbook.report.options import Level
@@ -17,17 +19,22 @@ from rollbook.report.terms import Terms
 from rollbook.report.wording import capital, p_value, percent, percent_cell
 
 MOST_HISTOGRAM_BARS = 16
+ROUND_WIDTHS = (0.1, 0.2, 0.5, 1, 2, 5, 10)
+MANY_IN_A_BAR = 8  # one more or fewer hardly shows
 MOST_STAGES_CHARTED = 120
 FEW_RACES = 10
 
 
-def shares_chart(watched: OutcomeSpread, terms: Terms, who: str) -> Chart:
+def can_show_bias(members: Sequence[AnyAnalysis]) -> bool:
+    """A few races can hardly be unusual, and would only seem to clear the dice."""
+    return any(each.dice.shape != "race" or each.n >= FEW_RACES for each in members)
+
+
+def shares_chart(watched: OutcomeSpread, usual_n: int, terms: Terms, who: str) -> Chart:
     """A histogram of one outcome's share of each student's rolls."""
     chance, outcome, trials = float(watched.pooled.probability), terms.outcome(watched.pooled), terms.dice.trials
     reach = 100 * (max(watched.highest, chance) - min(watched.lowest, chance))
-    one_roll = 100 * len(watched.shares) / watched.pooled.n  # narrower bars than this would leave false gaps
-    narrowest = max(one_roll, reach / MOST_HISTOGRAM_BARS)
-    width = next((width for width in (0.1, 0.2, 0.5, 1, 2, 5) if width >= narrowest), max(10, one_roll))
+    width = _bar_width(reach / MOST_HISTOGRAM_BARS, usual_n)
     # Each bar holds the shares that round to its middle.
     bars = Counter(int(100 * share / width + 0.5 + 1e-9) for share in watched.shares)
     ends = [*bars, round(100 * chance / width)]
@@ -103,8 +110,7 @@ def gap_chart(spread: ClassSpread, terms: Terms, who: str) -> Chart:
 def students_table(members: Sequence[SessionAnalysis], spread: ClassSpread, terms: Terms, level: Level) -> Table:
     """The one figure with names in it."""
     watched, mean = spread.watched.pooled, terms.dice.mean
-    # A few races cannot be unusual, and would only say that they are not.
-    is_tested = terms.dice.shape != "race" or max(each.n for each in members) >= FEW_RACES
+    is_tested = can_show_bias(members)
     tests = [*(["p"] if level == "advanced" else []), "unusual"] if is_tested else []
     students = frame(
         (
@@ -114,7 +120,7 @@ def students_table(members: Sequence[SessionAnalysis], spread: ClassSpread, term
                 "mean": None if each.mean is None else Number(each.mean, 2),
                 "share": Percent(sum(each.session.rolls.counts.get(total, 0) for total in watched.values) / each.n),
                 "p": p_value(each.fairness.p_value, each.fairness.p_is_bound),
-                "unusual": "yes" if each.fairness.unusual else "no",
+                "unusual": how_unusual(each, members),
             }
             for each in members
         ),
@@ -138,6 +144,16 @@ def students_table(members: Sequence[SessionAnalysis], spread: ClassSpread, term
         note=f"Theory gives {of_mean}a share of {percent(watched.probability)}.{luck}",
         follows_data=True,
     )
+
+
+def _bar_width(narrowest: float, n: int) -> float:
+    """In per cent. Each bar spans as many whole trials as the next, or there would be false peaks and gaps."""
+    fewest = max(1, ceil(narrowest * n / 100))
+    for width in ROUND_WIDTHS:
+        trials = round(width * n / 100, 6)
+        if fewest <= trials <= 3 * fewest and (trials.is_integer() or trials >= MANY_IN_A_BAR):
+            return width
+    return 100 * (fewest | 1) / n  # an odd number, so that no share lies between two bars
 
 
 def _giving(terms: Terms) -> str:

@@ -12,6 +12,7 @@ from rollbook.analysis.parts import across_parts
 from rollbook.analysis.session import AnyAnalysis, SessionAnalysis
 from rollbook.analysis.study import Analysis
 from rollbook.document import Column, Document, Link, Number, Row, Table, Value
+from rollbook.report.classroom.figures import can_show_bias
 from rollbook.report.classroom.hand_ins import HandIns
 from rollbook.report.classroom.work import Work, has_parts, works_of
 from rollbook.report.facts import question_of
@@ -132,6 +133,12 @@ def _students(rows: Sequence[IndexRow], shared: tuple[str, ...] | None, trials: 
         "Half-life": terms.dice.shape != "decay",
         "Hypothesis": shared is not None,
         "Hypothesis is": shared == (),
+        "Sign of bias": not can_show_bias([part for row in rows for part in row.work]),
+    }
+    notes = {
+        "Hypothesis is": f"Each hypothesis is judged by that student's {trials} alone, not by theory.",
+        "Sign of bias": f"{capital(terms.fair_ones)} show a sign of bias for up to 1 student in 20, by luck. "
+        "It says nothing about the student.",
     }
     students = students.drop(columns=[heading for heading, is_needless in needless.items() if is_needless])
     return Table(
@@ -140,8 +147,7 @@ def _students(rows: Sequence[IndexRow], shared: tuple[str, ...] | None, trials: 
             Row([*cells, *_links(row.files, suffixes)])
             for cells, row in zip(students.to_numpy().tolist(), rows, strict=True)
         ],
-        note=f"{capital(terms.fair_ones)} show a sign of bias for up to 1 student in 20, by luck. "
-        "It says nothing about the student.",
+        note=" ".join(note for heading, note in notes.items() if not needless[heading]),
     )
 
 
