@@ -132,6 +132,25 @@ def test_a_slip_in_one_part_is_followed_through_to_the_comparison_and_no_further
     assert statuses(sheet_of("de-mere"), answers) == ["wrong", *["followed"] * 4, "wrong"]
 
 
+def test_a_races_chance_may_be_used_as_printed_or_in_full():
+    sheet = sheet_of("horse-race", "advanced")
+    for answers in ([415, "585/1000", 0.342], [414.7, 0.5853, 0.3426]):
+        assert statuses(sheet, dict(zip(["many_races", "loses", "loses_twice"], answers, strict=True))) == ["right"] * 3
+    assert sheet.paper.questions["loses"].key == "0.585"
+
+
+def test_each_parts_figures_have_labels_of_their_own():
+    blocks = sheet_of("de-mere").blank(OWNER).blocks
+    assert [block.label for block in blocks if getattr(block, "label", "")] == ["Figure 1a", "Figure 1b"]
+    assert any(getattr(block, "text", "").startswith("Complete Figure 1b.") for block in blocks)
+
+
+def test_an_event_of_one_outcome_is_not_asked_for_again():
+    sheet = sheet_of("chuck-a-luck")
+    assert "group_1" not in sheet.paper.questions
+    assert statuses(sheet, {"chance_1": "1/2", "worth_1": "1/2"}) == ["wrong", "followed"]
+
+
 def test_each_part_has_cells_and_charts_of_its_own_in_a_workbook():
     assert render(sheet_of("dice-duel").blank(OWNER), "xlsx", None, A4).startswith(b"PK")
 

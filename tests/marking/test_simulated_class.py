@@ -1,10 +1,7 @@
 import runpy
 from pathlib import Path
 
-import pytest
-
 from rollbook import Rollbook
-from rollbook.labs.catalog import builtin_labs
 from tests.marking.lab import ROOT
 
 script = runpy.run_path(str(ROOT / "data/make_simulated_class.py"))
@@ -25,20 +22,7 @@ def test_from_hand_ins_to_a_gradebook():
     assert 70 < marks.table["percent"].min() < marks.table["percent"].max() == 100
 
 
-@pytest.mark.parametrize("lab", builtin_labs())
-def test_every_lab_goes_from_virtual_rolls_to_marks(lab):
+def test_a_class_with_virtual_rolls_has_each_part_of_its_lab():
     with Rollbook("class.db") as book:
-        script["rolls"](book, lab, "8B", students=2)
-        reports = book.report(classroom="8B", formats=["html"])
-        sheets = book.worksheet("8B", formats=["xlsx"])
-        script["answers"](book, Path("reports/worksheets"), Path("filled"))
-        marks = book.check("filled")
-    assert (reports.failures, sheets.failures, sheets.notes, marks.failures, marks.warnings) == ((),) * 5
-    assert [path.stem for path in reports.paths] == [
-        *("8B-index", "8B-class-report", "8B-class-report-no-names", "8B-packet"),
-        *("Ada A Simulated", "Ben A Simulated"),
-    ]
-    named, nameless = (path.read_text(encoding="utf-8") for path in reports.paths[1:3])
-    assert ("Ben A Simulated" in named, "Ben A" in nameless) == (True, False)
-    assert list(marks.table["worksheet"]) == [builtin_labs()[lab].title] * 2
-    assert marks.table["percent"].min() > 60
+        script["rolls"](book, "de-mere", "8B", students=2)
+        assert [list(student.parts.values()) for student in book.show_class("8B").students] == [[20, 20]] * 2

@@ -81,6 +81,7 @@ class Calculation(Question):
     scale: Scale
     rules: Sequence[Rule] = ()
     slips: Sequence[Slip] = ()
+    also_right: Sequence[Fraction] = ()  # where the sheet prints a rounded number, and a student may know the exact one
     either_sign: bool = False  # a loss may be written with a minus or without
 
     def judge(self, entry: Entry, earlier: Earlier) -> Judgement:
@@ -101,7 +102,8 @@ class Calculation(Question):
 
     def _creditable(self, earlier: Earlier) -> Iterator[tuple[Fraction, Fraction]]:
         """Each value that earns the mark, with what it would be had nothing before it been rounded."""
-        yield self.answer, self.answer
+        for right in (self.answer, *self.also_right):
+            yield right, self.answer
         for rule in self.rules:
             with suppress(ArithmeticError, ValueError):
                 meant = rule(earlier.meant)

@@ -38,11 +38,12 @@ class Outcome:
 
 @dataclass(frozen=True)
 class GroupRows:
-    """A lab's event. `whole` is its subtotal, or its only row."""
+    """A lab's event. `whole` is its subtotal, or its only row. `chance` names the question on its probability."""
 
     group: Group
     rows: tuple[Outcome, ...]
     whole: Outcome
+    chance: str
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,11 @@ class Experiment:
         return bool(self.groups) and (is_long or self.dice.shape == "race")
 
     @property
+    def asks_for_groups(self) -> bool:
+        """If each event is one outcome, its probability has been asked for already."""
+        return self.edition == 1 or any(len(group.totals) > 1 for group in (self.lab.groups if self.lab else ()))
+
+    @property
     def compared(self) -> tuple[Outcome, ...]:
         """The rows of Figure 3, without its subtotals."""
         return tuple(each.whole for each in self.groups) if self.compares_only_groups else self.rows
@@ -165,7 +171,7 @@ class Experiment:
         for number, group in enumerate(self.lab.groups if self.lab else (), 1):
             rows = tuple(row for row in self.rows if row.totals[0] in group.totals)
             whole = rows[0] if len(rows) == 1 else self._outcome(f"group{number}", group.label, group.totals)
-            groups.append(GroupRows(group, rows, whole))
+            groups.append(GroupRows(group, rows, whole, f"{'group' if self.asks_for_groups else 'chance'}_{whole.key}"))
         return tuple(groups)
 
     def chance(self, outcome: Outcome) -> Fraction:

@@ -8,7 +8,6 @@ from rollbook.labs.hypotheses import Claim, parse_claim
 from rollbook.marking.questions import Values
 from rollbook.marking.sheet.experiment import Experiment, Outcome, Tested
 from rollbook.marking.sheet.paper import Paper, largest, question_table
-from rollbook.marking.sheet.results import group_chance
 from rollbook.marking.sheet.verdict import FAIRNESS, FALSE, RANKING, TRUE, chance_in_words
 from rollbook.render.values import shown
 
@@ -41,8 +40,7 @@ def about(experiment: Experiment, text: str) -> Hypothesis | None:
     dice = experiment.dice
     claim: Claim = parse_claim(text, dice, experiment.lab)
     groups = {
-        each.group.name: Contender(f'"{each.group.label}"', each.whole, group_chance(each))
-        for each in experiment.groups
+        each.group.name: Contender(f'"{each.group.label}"', each.whole, each.chance) for each in experiment.groups
     }
     outcomes = {
         dice.key(row.totals[0]): Contender(f'"{row.label}"', row, f"chance_{row.key}")

@@ -33,6 +33,7 @@ class Paper:
         how: str,
         answer: Fraction | int | None = None,
         slips: Sequence[Slip] = (),
+        also_right: Sequence[Fraction] = (),
         either_sign: bool = False,
     ) -> Blank:
         """Ask for a number. Unless `answer` is given, it is what the first rule makes of the right earlier answers."""
@@ -46,6 +47,7 @@ class Paper:
             scale=scale,
             rules=rules,
             slips=[slip for slip in slips if slip.value != right],
+            also_right=also_right,
             either_sign=either_sign,
         )
         return Blank(name)

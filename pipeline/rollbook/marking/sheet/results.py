@@ -88,15 +88,16 @@ def commonest(paper: Paper, experiment: Experiment) -> Table:
 
 
 def groups(paper: Paper, experiment: Experiment) -> Table:
-    questions = [_group_chance(paper, experiment, group) for group in experiment.groups]
+    questions = [_group_chance(paper, experiment, group) for group in experiment.groups if experiment.asks_for_groups]
     added = paper.calculate(
         "groups_added",
         "Total of the groups' probabilities",
         rounding.hundredths(),
-        total_of(*(group_chance(group) for group in experiment.groups)),
+        total_of(*(group.chance for group in experiment.groups)),
         how=f"Every {experiment.dice.trial} is in exactly one group, so the probabilities add up to 1.",
     )
-    questions.append(("What do these probabilities add up to?", added))
+    whose = "these" if questions else "the groups'"
+    questions.append((f"What do {whose} probabilities add up to?", added))
     if len(experiment.groups) == 2 and experiment.edition > 1:  # two differences are always of one size
         return question_table(*questions)
     gap = experiment.gap
@@ -115,15 +116,10 @@ def groups(paper: Paper, experiment: Experiment) -> Table:
     )
 
 
-def group_chance(group: GroupRows) -> str:
-    """The name of the question that asks for this group's probability."""
-    return f"group_{group.whole.key}"
-
-
 def _group_chance(paper: Paper, experiment: Experiment, group: GroupRows) -> tuple[str, Blank]:
     label = group.group.label
     blank = paper.calculate(
-        group_chance(group),
+        group.chance,
         f'Probability of "{label}"',
         rounding.chance(experiment.out_of),
         total_of(*(f"chance_{row.key}" for row in group.rows)),

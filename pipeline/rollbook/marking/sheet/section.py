@@ -1,11 +1,12 @@
 """One stretch of a worksheet: its questions, its tables, and the template that words them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TypeVar
 
-from rollbook.document import Bars, Blank, Block, Cell, Chart, Link, Table, Value
+from rollbook.document import Bars, Blank, Block, Cell, Chart, Link, Paragraph, Table, Value
 from rollbook.marking.questions import Calculation, Question, Selection, Values
 from rollbook.marking.sheet.experiment import Experiment
 from rollbook.marking.sheet.paper import Paper
@@ -24,6 +25,7 @@ class Section:
     charts: Mapping[str, Callable[[], Figure]] = field(default_factory=dict)
     facts: Mapping[str, object] = field(default_factory=dict)
     prefix: str = ""  # starts the name of each box, if the section is one part of a lab
+    letter: str = ""  # ends the number of each of that part's figures
 
 
 def add_part(paper: Paper, part: Paper, prefix: str, title: str) -> None:
@@ -44,6 +46,19 @@ def add_part(paper: Paper, part: Paper, prefix: str, title: str) -> None:
         paper.questions[prefix + name] = moved
     paper.answers |= {prefix + name: value for name, value in part.answers.items()}
     paper.printed |= {prefix + name: value for name, value in part.printed.items()}
+
+
+def lettered(block: Block, letter: str) -> Block:
+    """Each part has a Figure 1, so they become Figure 1a and Figure 1b."""
+
+    def text(words: str) -> str:
+        return re.sub(r"\bFigure \d+\b", rf"\g<0>{letter}", words)
+
+    if isinstance(block, Paragraph):
+        return replace(block, text=text(block.text))
+    if isinstance(block, Chart):
+        return replace(block, label=text(block.label), alt=text(block.alt))
+    return replace(block, label=text(block.label)) if isinstance(block, Table) else block
 
 
 def prefixed(block: Block, prefix: str) -> Block:

@@ -5,7 +5,6 @@ from rollbook.document import Blank, Table
 from rollbook.marking.questions import Values
 from rollbook.marking.sheet.experiment import Experiment, GroupRows
 from rollbook.marking.sheet.paper import Paper, largest, question_table
-from rollbook.marking.sheet.results import group_chance
 from rollbook.report.wording import UNUSUAL, percent
 
 TRUE, FALSE, NOT_FOR_THEORY = "true", "false", "theory cannot say"
@@ -55,7 +54,7 @@ def _ranking_in_theory(paper: Paper, experiment: Experiment, claimed: GroupRows)
     trials = experiment.dice.trials
 
     def in_theory(values: Values) -> list[str]:
-        likeliest = largest({each.group.name: values[group_chance(each)] for each in experiment.groups})
+        likeliest = largest({each.group.name: values[each.chance] for each in experiment.groups})
         return [TRUE if likeliest == [claimed.group.name] else FALSE]
 
     return _THEORY, paper.select(

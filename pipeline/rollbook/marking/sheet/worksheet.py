@@ -11,7 +11,7 @@ from rollbook.marking.sheet import chi_square, hypothesis
 from rollbook.marking.sheet.experiment import Experiment
 from rollbook.marking.sheet.numbering import Wording, numbered
 from rollbook.marking.sheet.paper import Paper
-from rollbook.marking.sheet.section import Section, prefixed
+from rollbook.marking.sheet.section import Section, lettered, prefixed
 from rollbook.marking.sheet.shapes.catalog import sections
 from rollbook.report.prose import Figure, Prose
 
@@ -106,7 +106,9 @@ class Worksheet:
             raise DataError([Problem("This template leaves out some questions.", mend, section.template)])
         if not section.prefix:
             return blocks
-        within = [replace(each, level=2) if isinstance(each, Heading) else each for each in blocks]
+        within = [
+            replace(each, level=2) if isinstance(each, Heading) else lettered(each, section.letter) for each in blocks
+        ]
         return [Heading(experiment.dice.title), *(prefixed(block, section.prefix) for block in within)]
 
     def _answered(self, table: Table) -> Table:

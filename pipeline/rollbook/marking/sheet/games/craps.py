@@ -8,7 +8,6 @@ from rollbook.marking import rounding
 from rollbook.marking.questions import Slip, Values
 from rollbook.marking.sheet.experiment import Experiment
 from rollbook.marking.sheet.paper import Paper, largest, question_table, total_of
-from rollbook.marking.sheet.results import group_chance
 
 ASKED_POINT = 8
 THROWS = (10, 100)
@@ -74,7 +73,7 @@ def _pick_points(paper: Paper, which: str, sign: int) -> Blank:
 
 
 def _overall(paper: Paper, experiment: Experiment) -> Blank:
-    at_once = next(group_chance(group) for group in experiment.groups if group.group == WIN)
+    at_once = next(group.chance for group in experiment.groups if group.group == WIN)
     by_points = [f"win_by_{point}" for point in POINT.totals]
     how = "Add the chance of winning on the first roll to the chance of winning with each point."
     return paper.calculate(

@@ -7,7 +7,6 @@ from rollbook.marking import rounding
 from rollbook.marking.questions import Slip, Values
 from rollbook.marking.sheet.experiment import Experiment, GroupRows
 from rollbook.marking.sheet.paper import Paper, question_table, total_of
-from rollbook.marking.sheet.results import group_chance
 
 _FAVOURS = {1: "the player", 0: "neither", -1: "the other side"}
 
@@ -50,7 +49,7 @@ def _group(paper: Paper, experiment: Experiment, group: GroupRows) -> Row:
         f"worth_{key}",
         f'Expected winnings from "{label}"',
         rounding.hundredths(),
-        lambda values: values[group_chance(group)] * payout,
+        lambda values: values[group.chance] * payout,
         how="Multiply the group's probability by its payout.",
     )
     won = paper.calculate(
@@ -74,7 +73,7 @@ def _gaining(paper: Paper, experiment: Experiment) -> list[tuple[str, Blank]]:
         "gains",
         "Chance of winning something",
         rounding.chance(experiment.out_of),
-        total_of(*map(group_chance, paying)),
+        total_of(*(each.chance for each in paying)),
         how=how,
         slips=[Slip(mean, twice)] if mean and [pool.working for pool in pools] == ["choose"] else [],
     )

@@ -5,6 +5,7 @@ A worksheet is built again to be marked, so an edition that has been released ke
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from string import ascii_lowercase
 
 from rollbook.dice.trial import Shape
 from rollbook.marking.sheet.experiment import Experiment
@@ -29,7 +30,7 @@ def sections(paper: Paper, parts: Sequence[Experiment]) -> list[Section]:
         return [means.section(paper, parts)]
     by_prefix = {f"part{first.lab.all_dice.index(part.dice) + 1}_": part for part in parts}
     own = []
-    for prefix, part in by_prefix.items():
-        own.append(replace(_BY_SHAPE[part.dice.shape](its_paper := Paper(), part), prefix=prefix))
+    for letter, (prefix, part) in zip(ascii_lowercase, by_prefix.items(), strict=False):
+        own.append(replace(_BY_SHAPE[part.dice.shape](its_paper := Paper(), part), prefix=prefix, letter=letter))
         add_part(paper, its_paper, prefix, part.dice.title)
     return [Section("marking/opening.txt", first, {}), *own, contests.section(paper, by_prefix)]

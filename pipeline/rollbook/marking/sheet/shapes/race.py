@@ -37,23 +37,25 @@ def section(paper: Paper, experiment: Experiment) -> Section:
 
 
 def _winners(paper: Paper, experiment: Experiment) -> Table:
-    """No student could work these chances out, so they are given, and later steps start from them as shown."""
+    """No student could work these chances out, so they are given."""
     rows = []
     for row in experiment.rows:
-        chance = percent_cell(experiment.chance(row))
         paper.answers[f"chance_{row.key}"] = experiment.chance(row)
         paper.printed[f"wins_{row.key}"], paper.answers[f"count_{row.key}"] = row.count, Fraction(row.count)
-        paper.answers[f"shown_{row.key}"] = Fraction(
-            experiment.chance(row) if isinstance(chance, str) else round(experiment.chance(row), chance.digits + 2)
-        )
-        rows.append(Row([row.label, chance, Cell(row.count, name=f"wins_{row.key}")]))
+        rows.append(Row([row.label, percent_cell(experiment.chance(row)), Cell(row.count, name=f"wins_{row.key}")]))
     columns = [Column("Horse"), Column("Chance of winning"), Column("Your races won")]
     return Table(columns, rows, f"Each horse's chance of winning, and your {experiment.trials}", "Figure 2")
 
 
+def _as_printed(chance: Fraction) -> Fraction:
+    cell = percent_cell(chance)
+    return chance if isinstance(cell, str) else round(chance, cell.digits + 2)
+
+
 def _winning(paper: Paper, experiment: Experiment, race: Race, favourite: Outcome) -> list[tuple[str, Blank]]:
     horse, move = favourite.label, paper.answers[f"{MOVE}chance_{favourite.key}"]
-    wins, chance = paper.answers[f"shown_{favourite.key}"], experiment.chance(favourite)
+    chance = experiment.chance(favourite)
+    wins = _as_printed(chance)
     one_move = "That uses the chance of one move. A race is many moves, so use the chance of winning in Figure 2."
     questions = []
     if not race.distribution.is_uniform:
@@ -77,6 +79,7 @@ def _winning(paper: Paper, experiment: Experiment, race: Race, favourite: Outcom
         f"Wins for horse {horse} in {MANY_RACES:,} races",
         rounding.UNITS,
         answer=wins * MANY_RACES,
+        also_right=[chance * MANY_RACES],
         how=f"Multiply its chance of winning by {MANY_RACES:,}.",
         slips=[Slip(move * MANY_RACES, one_move)],
     )
@@ -90,7 +93,8 @@ def _winning(paper: Paper, experiment: Experiment, race: Race, favourite: Outcom
         "loses",
         f"Chance that horse {horse} loses",
         rounding.chance(),
-        answer=1 - wins,
+        answer=1 - chance,
+        also_right=[1 - wins],
         how="Take its chance of winning away from 1.",
         slips=[Slip(1 - move, one_move)],
     )
@@ -101,6 +105,7 @@ def _winning(paper: Paper, experiment: Experiment, race: Race, favourite: Outcom
             f"Chance that horse {horse} loses twice running",
             rounding.chance(),
             lambda values: values["loses"] ** 2,
+            also_right=[(1 - wins) ** 2],
             how="Races are independent, so multiply the chance of losing by itself.",
             slips=[Slip((1 - move) ** 2, one_move)],
         )
@@ -116,7 +121,7 @@ def _own_races(paper: Paper, experiment: Experiment, favourite: Outcome) -> list
         rounding.chance(experiment.n),
         answer=Fraction(favourite.count, experiment.n),
         how=f"Divide its wins in Figure 2 by your {experiment.trials}.",
-        slips=[Slip(paper.answers[f"shown_{favourite.key}"], "That is theory's chance. Use your own races.")],
+        slips=[Slip(_as_printed(experiment.chance(favourite)), "That is theory's chance. Use your own races.")],
     )
     losing = significant(100 * (1 - experiment.chance(favourite)), 2)
     proves = paper.select(
