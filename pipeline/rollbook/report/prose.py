@@ -151,14 +151,18 @@ def _refuse_misplaced(folder: Path) -> None:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str) and value.isprintable():
-        return _TEXT + value
+        return _marked_as_text(value)
     if isinstance(value, _Placed):
         return f"\n\n{_FIGURE}{value.index}\n\n"
     if isinstance(value, float):
         value = wording.decimal(value, 2)
     elif isinstance(value, int | Fraction | Ratio):
         value = shown(value)
-    return _TEXT + _CONTROLS.sub(lambda found: " " if found[0].strip(_TEXT) else "", str(value))
+    return _marked_as_text(_CONTROLS.sub(lambda found: " " if found[0].strip(_TEXT) else "", str(value)))
+
+
+def _marked_as_text(text: str) -> str:
+    return _TEXT + text.replace("*", "*" + _TEXT)  # so that its own stars end no bold words
 
 
 def _marked(text: str) -> Iterator[tuple[str, str]]:
