@@ -81,6 +81,7 @@ def test_a_first_throw_that_looks_like_the_start_is_pointed_out():
         ("half-life=3", "half-life=3", "false", "consistent"),
         ("The half life is 3.8 throws", "half-life=3.8", "true", "consistent"),
         ("halflife = 4,16", "half-life=4.16", "false", "consistent"),
+        ("half-life=4", "half-life=4", "true", "consistent"),
         ("half-life=6", "half-life=6", "false", "unusual"),
         ("removed=1/6", "removed=1/6", "true", "consistent"),
     ],

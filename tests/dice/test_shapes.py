@@ -43,8 +43,8 @@ def test_a_bet_agrees_with_listing_its_rolls():
     assert chances(Dice.parse("until:d6=6in4"))["win"] == Fraction(won, 6**4)
 
 
-@pytest.mark.parametrize(("n", "last"), [(1, 2), (6, 2), (30, 10), (100, 17), (900, 29)])
-def test_the_open_bin_is_the_last_that_expects_five_waits(n, last):
+@pytest.mark.parametrize(("n", "last"), [(1, 2), (6, 2), (30, 10), (100, 17), (150, 19), (900, 20)])
+def test_the_open_bin_is_the_last_that_expects_five_waits_up_to_20(n, last):
     wait = Dice.parse("until:d6=6").tested_at(n)
     expected = {str(k): pytest.approx(stats.geom.pmf(k, 1 / 6)) for k in range(1, last)}
     assert chances(wait) == expected | {f"{last} or more": Fraction(5, 6) ** (last - 1)}

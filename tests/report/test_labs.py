@@ -1,14 +1,19 @@
 """Every lab and notation has a report that reads properly, and says what its lesson teaches."""
 
+import html
+import io
 import re
 from dataclasses import replace
 from itertools import pairwise
 
+import docx
+import openpyxl
 import pytest
 
 from rollbook.analysis.session import analyze_session
 from rollbook.document import Chart, DataTable, Document, Heading, Table
 from rollbook.errors import RollbookError
+from rollbook.labs.file import parse_lab
 from rollbook.render.formats import FORMATS, render
 from rollbook.render.values import data_rows, on_page
 from rollbook.report.decay import decay_report, decay_summary
@@ -17,8 +22,21 @@ from rollbook.report.own_words import OwnWords
 from rollbook.report.parts import parts_report, parts_summary
 from rollbook.report.terms import hypothesis_choices
 from rollbook.rolls import Rolls, RollSession
+from tests.render.test_pdf import pages_of
 from tests.report.cases import cells_of, figure, listed, prose_of, section, tally
 from tests.report.labs import LABS, NOTATION, analyses_of, theory_for, written_up
+
+TEXT_OF = {
+    "html": lambda data: html.unescape(re.sub("<[^>]*>", "", data.decode())),
+    "docx": lambda data: " ".join(each.text for each in docx.Document(io.BytesIO(data)).paragraphs),
+    "pdf": lambda data: " ".join(pages_of(data)),
+    "xlsx": lambda data: " ".join(
+        cell.value
+        for row in openpyxl.load_workbook(io.BytesIO(data))["Report"]
+        for cell in row
+        if cell.data_type == "s"
+    ),
+}
 
 
 def check(document, level="standard"):
@@ -84,7 +102,16 @@ def test_the_question_is_asked_and_answered_whatever_was_predicted(name):
         ("coins", ["10! ÷ (5! × 5!) = 252", "63/256"]),
         ("spinner", ["1/2 for Red, 1/3 for Blue and 1/6 for Green"]),
         ("until-six", ["the wait is 6 rolls", "likeliest wait is 1", "median wait is 4", "(5/6)ᵏ⁻¹ × 1/6", "or more"]),
-        ("de-mere", ["“A 6 in 4 rolls” is the better bet", "671/1296", "1 − (35/36)²⁴ ≈ 0.4914", "games of each"]),
+        (
+            "de-mere",
+            [
+                "“A 6 in 4 rolls” is the better bet",
+                "a double 6 in 24",
+                "671/1296",
+                "1 − (35/36)²⁴ ≈ 0.4914",
+                "games of each",
+            ],
+        ),
         ("sample-means", ["√(35/12 ÷ 5) ≈ 0.76", "same centre, 3.5"]),
         ("decay", ["ln 2 ÷ ln(6/5) ≈ 3.80", "6 ln 2 ≈ 4.16"]),
         ("horse-race", ["41.5% of the races", "16.7% of the moves"]),
@@ -146,6 +173,32 @@ def test_a_biased_tally(name, counts):
         assert f"The {lab.dice.trials} are unusual" in section(document, "Conclusion")
 
 
+def test_a_classs_waits_are_shown_one_by_one_in_the_bins_that_were_tested():
+    document = written_up(analyses_of("until-six", n=900))
+    *rows, _ = cells_of(figure(document, "Figure 3"))
+    assert [row[0] for row in rows] == [*map(str, range(1, 20)), "20 or more"]
+    expected = [900 * (5 / 6) ** (wait - 1) / (6 if wait < 20 else 1) for wait in range(1, 21)]
+    chi_square = sum((int(row[4]) - each) ** 2 / each for row, each in zip(rows, expected, strict=True))
+    assert f"= {chi_square:.2f}," in prose_of(document)
+
+
+def test_a_lab_files_text_stays_text_in_every_format():
+    question, label, step = "# <b>a</b> **b** $c$ {{ 7*7 }} {total} #panic()?", "=2*3 {count} <u>", "=SUM(A1) & `d`"
+    lab = parse_lab(f"""
+        name = "=1+1"
+        question = '{question}'
+        instructions = ['{step}']
+        trial = "d4"
+        events.one = {{label = '{label}', outcomes = [1], payout = 2}}
+        events.other = {{outcomes = "rest", payout = -1}}
+    """)
+    document = written_up([analyze_session(RollSession("lab", listed([1, 2, 4], "d4"), "manual"), lab)])
+    assert question in section(document, "Conclusion")
+    for format, read in TEXT_OF.items():
+        text = " ".join(read(render(document, format)).split())
+        assert [each for each in (question, label, step, "=1+1") if each not in text] == [], format
+
+
 def test_races_are_worked_out_from_rolls():
     session = RollSession("lab", listed([7] * 10 + [6, 8] * 9 + [8] + [5] * 4), "manual")
     document = written_up([analyze_session(session, LABS["horse-race"])])
@@ -176,7 +229,7 @@ def test_awkward_decays(runs):
 
 
 def test_the_nearest_whole_half_life_is_not_called_wrong():
-    assert "yes, to the nearest throw" in prose_of(written_up(analyses_of("decay", claims=["half-life=4"])))
+    assert "true, to the nearest throw" in prose_of(written_up(analyses_of("decay", claims=["half-life=4"])))
     assert "Theory says no" in prose_of(written_up(analyses_of("decay", claims=["half-life=3"])))
 
 

@@ -112,8 +112,8 @@ class DecayAnalysis(BaseAnalysis):
             return judge_fairness(claim, status, self.p_value, self.p_is_bound)
         chance = claim.value
         if claim.outcome == HALF_LIFE:
-            # A half-life is seldom a fraction, so one that is rightly rounded, to a tenth or finer, is theory's own.
-            rounded = (round(Fraction(self.dice.half_life), places) for places in range(1, MOST_PLACES + 1))
+            # A half-life is seldom a fraction, so one that is rightly rounded is theory's own.
+            rounded = (round(Fraction(self.dice.half_life), places) for places in range(MOST_PLACES + 1))
             chance = self.dice.chance if claim.value in rounded else Fraction(1 - 0.5 ** float(1 / claim.value))
         return judge_chance(claim, status, self.removed, chance)
 

@@ -15,9 +15,11 @@ from rollbook.words import capital
 
 LONGEST_WAIT = 1_000_000  # that a record may hold
 MOST_WAIT_BINS = 400
+MOST_SHORT_WAIT_BINS = 20  # if they hold 9 waits in 10. A figure then has room for each
 LEAST_IN_LAST_BIN = 5  # expected waits
 USUAL_WAITS = 100
 WIN, LOSE = 1, 2
+D6 = tuple(range(1, 7))
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,12 @@ class Until(Repeated):
 
     @property
     def success(self) -> str:
-        """`a 6`, `a sum of 12` or `heads`."""
+        """`a 6`, `a sum of 7`, `a double 6` or `heads`."""
         throw, key = self.throw, self.throw.key(self.target)
         if throw.total_is_face and not throw.names:
             return f"{'an' if key in ('11', '18') or key[0] == '8' else 'a'} {key}"
+        if throw.is_plain_sum and throw.faces == (D6, D6) and self.target == 12:
+            return "a double 6"
         return key if throw.total_is_face else f"a {throw.word} of {throw.label(self.target)}"
 
     def __str__(self) -> str:
@@ -74,7 +78,8 @@ class Wait(Until):
     def _last_bin(self, n: int) -> int:
         """The latest start that still leaves enough expected waits. The rolls play no part."""
         misses = log(max(n / LEAST_IN_LAST_BIN, 1)) / -log(1 - self.chance)
-        return min(max(2, floor(misses + 1e-9) + 1), MOST_WAIT_BINS)
+        is_short = (1 - self.chance) ** (MOST_SHORT_WAIT_BINS - 1) <= 0.1
+        return min(max(2, floor(misses + 1e-9) + 1), MOST_SHORT_WAIT_BINS if is_short else MOST_WAIT_BINS)
 
     @property
     def open_total(self) -> int:
@@ -180,7 +185,8 @@ class Bet(Until):
 
     @property
     def instruction(self) -> str:
-        return f"{self.throw.instruction} until you get {self.success}, which wins, or have made {self._rolls}"
+        often = "once" if self.within == 1 else f"up to {self.within:,} times"
+        return f"{self.throw.instruction} {often}, and stop at {self.success}, which wins"
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,15 @@ class Rule(ABC):
         return self.noun
 
     @property
+    def title(self) -> str:
+        """Empty if the notation names the throw well enough."""
+        return ""
+
+    @property
+    def materials(self) -> list[str]:
+        return [die.describe(count) for die, count in self.kinds]
+
+    @property
     def names(self) -> dict[int, tuple[str, str]]:
         """For scores that are no numbers: each one's key and label."""
         return {}
@@ -172,6 +181,10 @@ class Mean(Sum):
     @property
     def word(self) -> str:
         return "mean"
+
+    @property
+    def title(self) -> str:
+        return f"Mean of {self.count} {self.dice[0].noun(self.count)}"
 
     @property
     def divisor(self) -> int:
@@ -376,6 +389,14 @@ class Duel(Rule):
     @property
     def spread(self) -> int:
         return 2
+
+    @property
+    def title(self) -> str:
+        return " against ".join(map(capital, self.players))
+
+    @property
+    def materials(self) -> list[str]:
+        return [f"{die.describe(1)} for {capital(name)}" for name, die in zip(self.players, self.dice, strict=True)]
 
     @property
     def names(self) -> dict[int, tuple[str, str]]:

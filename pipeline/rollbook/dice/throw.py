@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rollbook.dice.formula import Faces, Formula, evaluate
-from rollbook.dice.rules import Duel, Rule, Sum
+from rollbook.dice.rules import Rule, Sum
 from rollbook.dice.trial import Dice
 from rollbook.distribution import Distribution, certain
 from rollbook.words import capital, joined, spelt
@@ -71,14 +71,11 @@ class Throw(Dice):
 
     @property
     def title(self) -> str:
-        pool = self.pools[0]
-        if isinstance(pool, Duel):
-            return " against ".join(map(capital, pool.players))
-        return f"Mean of {self.count} {self.thrown[0].noun(self.count)}" if self.word == "mean" else str(self)
+        return self.pools[0].title or str(self)
 
     @property
     def materials(self) -> str:
-        return joined(die.describe(count) for pool in self.pools for die, count in pool.kinds)
+        return joined(words for pool in self.pools for words in pool.materials)
 
     @property
     def scoring(self) -> str:

@@ -64,7 +64,9 @@ def _theory_facts(dice: Decay, lab: Lab | None) -> dict[str, Any]:
         "continuous_half_life": log(2) / dice.chance,
         "continuous_loss": 1 - exp(-dice.chance),
         # Predictions are whole numbers of throws, and the best of them should not be called wrong.
-        "is_nearest": lambda claim: claim.outcome == HALF_LIFE and claim.value == round(dice.half_life),
+        "is_rounded": lambda claim: (
+            claim.outcome == HALF_LIFE and claim.value == round(dice.half_life) != dice.half_life
+        ),
         "winnings_only": False,
     }
 

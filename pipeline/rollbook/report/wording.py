@@ -43,9 +43,9 @@ def came_up(count: int) -> str:
 
 
 def came_up_against(count: int, expected: Real) -> str:
-    return f"{came_up(count)}, {'just as' if count == expected else 'where'} theory expects" + (
-        "" if count == expected else f" {expected_count(expected)}"
-    )
+    if count == expected:
+        return f"{came_up(count)}, just as theory expects"
+    return f"{came_up(count)}, where theory expects {expected_count(expected) if expected >= 0.001 else 'almost none'}"
 
 
 def listed(items: Iterable[Value], joiner: str = "and") -> str:

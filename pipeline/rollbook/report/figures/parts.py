@@ -180,9 +180,13 @@ def chances_chart(parts: Sequence[DonePart]) -> Chart | tuple[Chart, Table]:
     """Figure 2, for parts that are compared by one chance each."""
     names = [part_name(part.analysis.dice) for part in parts]
     rows, live = [part.watched for part in parts], all(part.live for part in parts)
-    outcomes = [part.watched.label for part in parts]
-    named = listed(f"“{each}”" for each in (outcomes if len(set(outcomes)) > 1 else outcomes[:1]))
-    caption = f"The count of {named}, part by part."
+    outcomes = [f"“{row.label}”" for row in rows]
+    if len(set(outcomes)) == 1:
+        caption = f"The count of {outcomes[0]}, part by part."
+    elif all(part.analysis.theory.sides and part.analysis.dice.count == 2 for part in parts):
+        caption = "How often the die that is named first won."
+    else:
+        caption = f"The count of {listed(outcomes)}, in that order."
     if not live:
         return counts_chart(rows, "Part", caption, dice=parts[0].analysis.dice, names=names)
     tables = [
