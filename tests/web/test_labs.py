@@ -187,3 +187,16 @@ def test_a_class_has_its_own_labs_theory_and_blank_logs(sqlite_site, lab, change
     ((_, theory),) = teacher.do("/teacher/theory", class_=code, to_read="true")["pages"]
     assert shown in theory
     assert teacher.download("/teacher/blank-logs", class_=code)[0] == "blank logs.zip"
+
+
+def test_the_next_lab_has_the_same_students_and_none_of_their_rolls(sqlite_site):
+    book, teacher = sqlite_site.book, sqlite_site.teacher
+    students = [("Émile O'Neil", None), ("Sam Lee", "17"), ("Sam Lee", "18")]
+    for name, school_id in students:
+        book.add_student("7B", name, school_id=school_id)
+    book.roll(classroom="7B", student="17")
+    gallery = teacher.get(f"/teacher/classes/new?like={sqlite_site.code}").text
+    link = html.unescape(re.search(r'href="([^"]*lab=sum)"', gallery)[1])
+    teacher.do("/teacher/classes", **Fields(teacher.get(f"/teacher/classes/new{link}").text).sent | {"name": "7B sums"})
+    made = book.show_class("7B sums").students
+    assert [(each.name, each.school_id, each.n) for each in made] == [(*each, 0) for each in students]

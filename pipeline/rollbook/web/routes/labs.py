@@ -9,6 +9,7 @@ from rollbook.labs.file import MOST_PARTS
 from rollbook.labs.lab import Lab
 from rollbook.lesson import switches as lesson
 from rollbook.web import chances, forms, lab_form, trial_kinds
+from rollbook.web.routes.classes import class_name
 from rollbook.web.services import services
 
 OWN, PRESENT = "own", "present"
@@ -25,14 +26,15 @@ def allow_a_whole_lab_file() -> None:
 @routes.get("/classes/<code>/lab")
 def choose(code: str | None = None) -> str:
     classroom = lesson.open_class(services().context, code) if code else None
+    like = services().book.show_class(class_name(request.args["like"])) if "like" in request.args else None
     chosen = request.args.get("lab")
     if not chosen:
-        return render_template("teacher/gallery.html", classroom=classroom)
+        return render_template("teacher/gallery.html", classroom=classroom, like=like)
     if classroom and chosen == PRESENT:
         lab, n = lab_form.class_lab_as_own(classroom.game, classroom.dice), classroom.planned_rolls
     else:
         lab, n = lab_form.plain_lab("2d6") if chosen == OWN else forms.builtin_lab(chosen), None
-    return render_template("teacher/set_up.html", classroom=classroom, n=n or lab.trials, **_form(lab))
+    return render_template("teacher/set_up.html", classroom=classroom, like=like, n=n or lab.trials, **_form(lab))
 
 
 @routes.post("/labs/chances")

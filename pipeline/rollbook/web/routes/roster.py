@@ -2,6 +2,7 @@
 
 import csv
 import tempfile
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from flask import Blueprint, request
 from rollbook.classes import names
 from rollbook.errors import UsageError
 from rollbook.ingest.roster import ClassList, RosterEntry, read_class_list, read_typed
+from rollbook.results import StudentInfo
 from rollbook.web import forms
 from rollbook.web.jobs import FOLDER_PREFIX
 
@@ -22,6 +24,14 @@ def preview() -> dict[str, object]:
     with tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX) as folder:
         found = _class_list(Path(folder))
     return asdict(found) | {"encoding_doubts": bool(found.encoding_doubts)}  # the page has a control for it
+
+
+@routes.app_template_global()
+def as_pasted(students: Sequence[StudentInfo]) -> str:
+    """A class's students, as the form's list takes them."""
+    if any(student.school_id for student in students):
+        return "Name\tID\n" + "\n".join(f"{each.name}\t{each.school_id or ''}" for each in names.in_order(students))
+    return "\n".join(student.name for student in names.in_order(students))
 
 
 def roster_file(folder: Path) -> Path | None:
