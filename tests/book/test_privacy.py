@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import openpyxl
+
 from rollbook import Rollbook
 from tests.book.files import some_totals, totals_of, write, write_totals
 
@@ -39,3 +41,19 @@ def test_pseudonyms_hide_names_and_stay_the_same(book):
     text = book.export(classroom="Year Xyzzy", to="out.csv", pseudonyms=True).read_text(encoding="utf-8-sig")
     assert "quixley" not in text.lower()
     assert all(student.pseudonym in text for student in book.show_class("Year Xyzzy").students)
+
+
+def test_a_name_is_erased_from_the_warnings_of_a_classmates_file(book):
+    shared = openpyxl.Workbook()
+    for row in [("Die 1", "Die 2"), (3, 4), (1, 2), (6, 5)]:
+        shared.active.append(row)
+        (shared["Quintessa"] if "Quintessa" in shared else shared.create_sheet("Quintessa")).append(row[::-1])
+    shared["Quintessa"].sheet_state = "hidden"
+    shared.save("Book1.xlsx")
+    book.roll(classroom="7B", student="Quintessa")
+    (session,) = book.import_files("Book1.xlsx", classroom="7B", student="Ben", dice="2d6").sessions
+    assert "Quintessa" in book.show(session.id).warnings[0]
+    book.erase(classroom="7B", student="Quintessa")
+    (warning,) = book.show(session.id).warnings
+    assert "it is hidden" in warning
+    assert "Quintessa" not in warning

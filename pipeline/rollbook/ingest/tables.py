@@ -25,7 +25,7 @@ def as_csv(data: Any, name: str, trials: Sequence[Dice]) -> bytes:
     table = data.to_frame(data.name or "") if isinstance(data, pd.Series) else data
     if table.columns.nlevels > 1:
         raise UsageError("The table has several levels of column names. Give it one level.")
-    if list(table.columns) == list(range(table.shape[1])):  # the 0, 1, 2 of unnamed columns would pass for rolls
+    if table.columns.equals(pd.RangeIndex(table.shape[1])):  # the 0, 1, 2 of unnamed columns would pass for rolls
         table = table.set_axis([""] * table.shape[1], axis="columns")
     has_headings = any(table.columns) or any(table.index.names)
     return table.to_csv(index=_index_may_matter(table, trials), header=has_headings).encode("utf-8-sig")

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection, Text, delete, select, text, update
 
@@ -53,13 +54,19 @@ def blot_out(connection: Connection, blot: Callable[[str, str | None], str]) -> 
         for row in connection.execute(select(table)).mappings().all():
             owner = owners.get(row.get("session_id", row["id"]))
             old = {name: row[name] for name in names if row[name]}
-            new = {
-                name: [blot(each, owner) for each in value] if isinstance(value, list) else blot(value, owner)
-                for name, value in old.items()
-            }
+            new = _blotted(old, blot, owner)
             if new != old:
                 connection.execute(update(table).where(table.c.id == row["id"]), new)
     marks.blot_out(connection, blot)
+
+
+def _blotted(value: Any, blot: Callable[[str, str | None], str], owner: str | None) -> Any:
+    """A warning is a table of values, whose code and cells are not names even if they look like one."""
+    if isinstance(value, dict):
+        return {key: each if key in ("code", "cells") else _blotted(each, blot, owner) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_blotted(each, blot, owner) for each in value]
+    return blot(value, owner) if isinstance(value, str) else value
 
 
 @contextmanager
