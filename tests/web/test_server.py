@@ -5,16 +5,15 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
-import waitress
 
 from rollbook.errors import RollbookError, UsageError
 from rollbook.web import addresses
 from rollbook.web.addresses import Addresses, checked_public_url
-from rollbook.web.server import _CalmChannel, _listen, serve
+from rollbook.web.server import _listen, serve
 from tests.web.running import Server
 
 ROLLS = [{"key": str(count), "faces": [1 + count % 6, 1 + count // 6 % 6]} for count in range(30)]
@@ -74,30 +73,6 @@ def test_two_servers_and_commands_share_one_database(db, book):
         one.process.terminate()
         one.process.wait()
         assert one.errors() == two.errors() == ""
-
-
-def test_a_download_larger_than_waitresss_buffers_arrives_whole():
-    pieces = [bytes([count]) * 4_000_000 for count in range(3)]
-
-    def app(_environ, start_response):
-        start_response("200 OK", [])
-        return iter(pieces)
-
-    def download():
-        with closing(http.client.HTTPConnection("127.0.0.1", server.effective_port)) as connection:
-            connection.request("GET", "/")
-            return connection.getresponse().read()
-
-    channels = {}
-    server = waitress.create_server(app, channels, host="127.0.0.1", port=0, threads=1, outbuf_high_watermark=100_000)
-    server.channel_class = _CalmChannel
-    with ThreadPoolExecutor(1) as browser, ExitStack() as afterwards:
-        afterwards.callback(server.asyncore.close_all, channels)
-        afterwards.callback(server.task_dispatcher.shutdown)
-        arriving = browser.submit(download)
-        while not arriving.done():
-            server.asyncore.loop(timeout=0.05, map=channels, count=1)
-    assert arriving.result() == b"".join(pieces)
 
 
 @pytest.mark.parametrize(("host", "takes_ipv4_too"), [("::", True), ("::1", False), ("127.0.0.1", False)])

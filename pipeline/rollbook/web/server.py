@@ -13,12 +13,11 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 import waitress
-from waitress.channel import HTTPChannel
 
 from rollbook.context import DATABASE_VARIABLE, DEFAULT_DATABASE
 from rollbook.errors import RollbookError
 from rollbook.lesson import access
-from rollbook.web import forms
+from rollbook.web import forms, socket_loop
 from rollbook.web.addresses import Addresses, checked_public_url
 from rollbook.web.app import create_app
 from rollbook.web.services import Services
@@ -26,20 +25,6 @@ from rollbook.web.services import Services
 THREADS = 48  # most of them wait, for a commit or a job
 MOST_CONNECTIONS = 2000
 IDLE_SECONDS = 30
-
-
-class _CalmChannel(HTTPChannel):  # type: ignore[misc]
-    """Leaves sending to the request's own thread until that thread is done, or needs help.
-
-    Otherwise waitress's main loop spins for as long as any thread is sending, and starves it of the interpreter.
-    A thread with more than the watermark unsent sleeps until the main loop has brought that below the watermark.
-    Waitress does not document this class, so the tests send a download of that size through a real server.
-    """
-
-    def writable(self) -> bool:
-        if self.requests and not self.will_close and self.total_outbufs_len < self.adj.outbuf_high_watermark:
-            return False
-        return bool(super().writable())
 
 
 def serve(
@@ -78,13 +63,12 @@ def http_server(app: WSGIApplication, listener: socket.socket, connections: dict
         connection_limit=_connection_limit(),
         channel_timeout=IDLE_SECONDS,
         cleanup_interval=IDLE_SECONDS // 3,
-        asyncore_use_poll=True,
         channel_request_lookahead=1,  # else a browser that has left goes unnoticed, and its job runs on
         max_request_body_size=forms.LARGEST_TEACHER_UPLOAD,
         clear_untrusted_proxy_headers=False,  # nothing reads them
         ident="Rollbook",
     )
-    server.channel_class = _CalmChannel
+    socket_loop.install(server)
     return server
 
 
