@@ -15,7 +15,8 @@ MOST_POINTS = 120
 
 def turn_about(runs: Sequence[Totals]) -> Totals:
     """Everyone's first, then everyone's second, and so on. No time is stored with a roll."""
-    places = np.concatenate([NO_TOTALS, *(np.arange(len(run)) for run in runs)])
+    lengths = np.array([len(run) for run in runs], np.int64)
+    places = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
     return np.concatenate([NO_TOTALS, *runs])[np.argsort(places, kind="stable")]
 
 

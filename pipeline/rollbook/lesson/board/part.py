@@ -38,22 +38,29 @@ class Part:
         return counts_of(self.runs)
 
     @cached_property
-    def by_team(self) -> dict[object, list[Run]]:
-        found: dict[object, list[Run]] = defaultdict(list)
-        for run in self.runs:
-            found[team_of(run.stored) or run.stored.id].append(run)
-        return dict(found)
-
-    @cached_property
     def one_student(self) -> list[Run]:
         """The runs of someone who has got furthest. What they rolled plays no part in the choice."""
-        return max(self.by_team.values(), key=self.progress, default=[])
+        furthest = max(self.progress, key=self.progress.__getitem__, default=None)
+        return [run for run in self.runs if _whose(run) == furthest]
 
-    def progress(self, runs: Sequence[Run]) -> int:
-        """The trials made, up to those planned. A run that can go no further has made them all."""
-        if any(len(run.totals) and self.dice.ends_with(run.totals[-1]) for run in runs):
-            return self.planned
-        return min(sum(run.n for run in runs), self.planned)
+    @cached_property
+    def made(self) -> dict[object, int]:
+        """Each team's number of trials."""
+        made: dict[object, int] = defaultdict(int)
+        for run in self.runs:
+            made[_whose(run)] += run.n
+        return dict(made)
+
+    @cached_property
+    def progress(self) -> dict[object, int]:
+        """Each team's trials, up to those planned. A run that can go no further has made them all."""
+        ends_with = self.dice.ends_with
+        ended = {_whose(run) for run in self.runs if len(run.totals) and ends_with(run.totals[-1])}
+        return {team: self.planned if team in ended else min(n, self.planned) for team, n in self.made.items()}
+
+
+def _whose(run: Run) -> object:
+    return team_of(run.stored) or run.stored.id
 
 
 def counts_of(runs: Sequence[Run]) -> Counter[int]:

@@ -18,7 +18,7 @@ Totals = NDArray[np.int32]
 NO_TOTALS: Totals = np.empty(0, np.int32)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # not frozen, which is slow to make: each summary makes thousands
 class Run:
     """One session's rolls, with no faces: `totals` if they are listed, and `tally` if they are not."""
 

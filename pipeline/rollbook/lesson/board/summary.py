@@ -95,10 +95,11 @@ def _people(count: ClassCount, parts: Sequence[Part]) -> list[Shown]:
     joined = {stored.student_id for stored in count.sessions if count.part_of(stored) in notations}
 
     def person(student: Student) -> Shown:
-        team = next(map(team_of, count.runs(student)), None)
-        theirs = [(part, part.by_team.get(team, [])) for part in parts]
-        n = sum(run.n for _, runs in theirs for run in runs)
-        progress = sum(part.progress(runs) for part, runs in theirs) / (len(parts) * parts[0].planned)
+        team, n, reached = next(map(team_of, count.runs(student)), None), 0, 0
+        for part in parts:
+            n += part.made.get(team, 0)
+            reached += part.progress.get(team, 0)
+        progress = reached / (len(parts) * parts[0].planned)
         here = bool(n) or student.id in joined
         return {"name": student.name, "n": n, "joined": here, "progress": progress, "done": progress == 1}
 
