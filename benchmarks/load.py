@@ -2,7 +2,7 @@
 
 Each request carries one roll, as a phone's does, and paced phones ask for their status too. The board is at its
 costliest: street craps, with theory and names shown. Afterwards every session is compared, roll by roll, with what
-its client was told had been saved. Then more and more phones join, until the server no longer keeps up.
+its client was told had been saved. A search by halves then finds the largest crowd that the server keeps up with.
 """
 
 import argparse
@@ -12,11 +12,13 @@ import random
 import sys
 import tempfile
 import time
+from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from math import ceil
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 import psutil
@@ -29,14 +31,15 @@ from tests import postgres
 from tests.web.running import Server
 
 CLIENTS = 300
-CROWDS = (500, 750, 1000, 1250, 1500, 1750)
+CROWDS = (400, 500, 750, 1000, 1250, 1500, 1750)
 LARGEST_CLASS = 1000
 SLOWEST_P95 = 0.1  # seconds
 FLAT_OUT_CLIENTS = 40
 MOST_ROLLS_EACH = 5000
 BOARD_SECONDS = 0.7
 STATUS_SECONDS = 15
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 5  # for a server that has fallen behind
+HUNG_SECONDS = 120
 
 
 class Connection:
@@ -117,7 +120,7 @@ async def lesson(server: Server, codes: list[str], phones: list[Phone], seconds:
     process = psutil.Process(server.process.pid)
     start, cpu_before = time.perf_counter(), sum(process.cpu_times()[:2])
     rolling = asyncio.gather(*(phone.roll(start, seconds, paced) for phone in phones))
-    async with asyncio.timeout(seconds + 2 * PATIENCE_SECONDS):
+    async with asyncio.timeout(seconds + HUNG_SECONDS):
         gaps = await asyncio.gather(*(board(server, code, rolling) for code in codes))
         await rolling
     return time.perf_counter() - start, max(gaps), sum(process.cpu_times()[:2]) - cpu_before
@@ -127,7 +130,7 @@ def run(db: str, server: Server, clients: int, seconds: int, paced: bool) -> tup
     """Returns a row of the table, and the p95."""
     load = f"{clients:,} clients, " + ("a roll a second" if paced else "flat out")
     with Rollbook(db) as book, closing(Context(db)) as context:
-        classes = [f"{load} {number}" for number in range(ceil(clients / LARGEST_CLASS))]
+        classes = [f"{load} {uuid4().hex[:8]}" for _ in range(ceil(clients / LARGEST_CLASS))]
         codes = [book.create_class(name, lab="craps", n=MOST_ROLLS_EACH).code for name in classes]
         names = [f"Student {number}" for number in range(clients)]
         phones = [
@@ -155,32 +158,30 @@ def run(db: str, server: Server, clients: int, seconds: int, paced: bool) -> tup
     return row, float(np.percentile(waits, 95))
 
 
-def measure(db: str, seconds: int, crowds: Sequence[int]) -> tuple[list[list[str]], str]:
-    """Returns the rows for one database, and the most phones that it held."""
-    rows, held = [], f"fewer than {CLIENTS}"
-    with Server(db) as server:
-        for clients in (CLIENTS, *crowds):
-            row, p95 = run(db, server, clients, seconds, paced=True)
-            rows.append(row)
-            if p95 >= SLOWEST_P95:
-                break
-            held = f"{clients:,}"
-        else:
-            held += " or more"
-        rows.append(run(db, server, FLAT_OUT_CLIENTS, seconds // 2, paced=False)[0])
-    return rows, held
+def most_held(db: str, server: Server, seconds: int, crowds: Sequence[int]) -> tuple[list[list[str]], str]:
+    """Returns a row for each crowd that was tried, and the largest that the server held."""
+    rows = {}
+
+    def is_too_many(clients: int) -> bool:
+        rows[clients], p95 = run(db, server, clients, seconds, paced=True)
+        return p95 >= SLOWEST_P95
+
+    held = bisect_left(crowds, True, key=is_too_many)
+    found = f"{crowds[held - 1]:,}" if held else f"fewer than {crowds[0]:,}"
+    return [rows[clients] for clients in sorted(rows)], found + " or more" * (held == len(crowds))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--crowds", type=int, nargs="*", help="the numbers of phones to try after the first 300")
+    parser.add_argument("--crowds", type=int, nargs="+", help="the numbers of phones to search among")
+    parser.add_argument("--search", choices=["SQLite", "PostgreSQL"], default="SQLite", help="where to search")
     options = parser.parse_args()
-    seconds = 5 if options.quick else 30
-    crowds = options.crowds if options.crowds is not None else (1000,) if options.quick else CROWDS
+    seconds = 4 if options.quick else 20
+    crowds = sorted(options.crowds or ((500,) if options.quick else CROWDS))
     allow_open_files()
     WORK.mkdir(exist_ok=True)
-    rows, held = [], {}
+    rows, held = [], []
     with ExitStack() as stack:
         databases = {"SQLite": str(Path(stack.enter_context(tempfile.TemporaryDirectory(dir=WORK)), "load.db"))}
         if postgres.programs_folder():
@@ -188,12 +189,17 @@ def main() -> None:
         else:
             print("PostgreSQL is not installed, so it is left out.", file=sys.stderr)
         for kind, db in databases.items():
-            found, held[kind] = measure(db, seconds, crowds)
-            rows += [[kind, *row] for row in found]
+            with Server(db) as server:
+                rows.append([kind, *run(db, server, CLIENTS, seconds, paced=True)[0]])
+                rows.append([kind, *run(db, server, FLAT_OUT_CLIENTS, seconds // 2, paced=False)[0]])
+                if kind == options.search:
+                    tried, most = most_held(db, server, seconds, crowds)
+                    rows += [[kind, *row] for row in tried]
+                    held.append([kind, most])
     header = ["Database", "Load", "Rolls/s", "p50 ms", "p95 ms", "p99 ms", "Longest board gap, s", "Rolls stored"]
     print_table("Recording under load", [*header, "Server CPU ms/roll", "Server MB"], rows)
     title = f"The most phones at a roll a second, with p95 under {1000 * SLOWEST_P95:.0f} ms"
-    print_table(title, ["Database", "Phones"], [list(each) for each in held.items()])
+    print_table(title, ["Database", "Phones"], held)
 
 
 def allow_open_files() -> None:
