@@ -218,3 +218,8 @@ def test_the_summary_is_kept_for_half_a_second(sqlite_site, monkeypatch):
 def test_a_long_address_breaks_between_its_parts(sqlite_site):
     page = sqlite_site.teacher.get(f"{sqlite_site.class_page}/board").text
     assert "https://<wbr>dice<wbr>.school<wbr>.test" in page
+
+
+def test_latecomers_are_not_sent_to_an_address_that_no_phone_can_reach(site):
+    line = site.teacher.get(f"{site.class_page}/board").text.partition('id="latecomers"')[2].partition("</p>")[0]
+    assert "Phones cannot connect yet. The code is <b" in line and "127.0.0.1" not in line

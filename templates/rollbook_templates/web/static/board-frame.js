@@ -11,7 +11,7 @@ export function showFrame(summary, stage, virtual) {
   setText(byId("lab"), summary.title);
   setText(byId("question"), summary.question);
   setText(byId("n"), formatted(n));
-  const marked = summary.virtual ? `, ${formatted(summary.virtual)} virtual` : "";
+  const marked = summary.virtual ? `, ${summary.virtual === n ? "all" : formatted(summary.virtual)} virtual` : "";
   setText(byId("of"), (n === 1 ? parts[0].trial : parts[0].trials) + marked);
 
   const raised = parts.filter((part) => part.signal.raised);
