@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 CLASS := reports/simulated-class
 IN_CLASS := --db $(CLASS)/class.db
+PYTEST := $(BIN)/python -m pytest -q
 # pip compiles every install but an editable one.
 COMPILE := $(BIN)/python -m compileall -q pipeline
 
@@ -9,10 +10,10 @@ COMPILE := $(BIN)/python -m compileall -q pipeline
 
 # The street craps lab report, then a simulated class from hand-ins to gradebook.
 demo: .venv/.installed
-	$(BIN)/rollbook report data/street-craps.xlsx --game craps
+	$(BIN)/rollbook report data/street-craps.xlsx --lab craps
 	$(BIN)/python data/make_simulated_class.py hand-ins $(CLASS)
 	test -e $(CLASS)/class.db || \
-		$(BIN)/rollbook class create "Simulated class" -n 100 --game craps --roster $(CLASS)/roster.csv $(IN_CLASS)
+		$(BIN)/rollbook class create "Simulated class" -n 100 --lab craps --roster $(CLASS)/roster.csv $(IN_CLASS)
 	$(BIN)/rollbook report $(CLASS)/hand-ins --class "Simulated class" --rolled-with "simulated dice" \
 		--out $(CLASS)/reports $(IN_CLASS)
 	$(BIN)/rollbook worksheet --class "Simulated class" --out $(CLASS) $(IN_CLASS)
@@ -22,15 +23,19 @@ demo: .venv/.installed
 	@echo "Open reports/street-craps.html and reports/street-craps.xlsx. The simulated class is in $(CLASS)."
 
 test: .venv/.installed-test
-	$(BIN)/python -m pytest -n auto -q -k "not postgresql"
+	$(PYTEST) -n auto -k "not postgresql"
 
 # The storage, migration and web tests again, on a PostgreSQL server that they start on loopback.
 test-postgresql: .venv/.installed-test
-	$(BIN)/python -m pytest -n auto -q -k postgresql
+	$(PYTEST) -n auto -k postgresql
+
+# A lesson and the offline recorder in Firefox and WebKitGTK.
+test-browsers: .venv/.installed-test
+	$(PYTEST) tests/web/other_browsers
 
 # Builds the app for Windows, installs it under Wine, and runs a lesson there.
 test-windows: windows-app .venv/.installed-test
-	$(BIN)/python -m pytest -q tests/windows
+	$(PYTEST) tests/windows
 
 windows-app: .venv/.installed
 	$(BIN)/python windows/build.py

@@ -1,7 +1,7 @@
 """Sessions: storing one, finding them, and loading them with their rolls."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
@@ -88,8 +88,9 @@ _DERIVED = {
     "classroom": classrooms.c.name,
     "planned_rolls": func.coalesce(sessions.c.planned_rolls, classrooms.c.planned_rolls),
 }
+_FIELDS = [each.name for each in fields(StoredSession)]
 _SELECT = (
-    select(*(_DERIVED[f.name] if f.name in _DERIVED else sessions.c[f.name] for f in fields(StoredSession)))
+    select(*(_DERIVED[name] if name in _DERIVED else sessions.c[name] for name in _FIELDS))
     .add_columns(classrooms.c.game, classrooms.c.dice)
     .select_from(sessions)
     .outerjoin(students, students.c.id == sessions.c.student_id)
@@ -160,14 +161,17 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Stor
 
 
 def _found(connection: Connection, query: Executable, **values: int) -> list[StoredSession]:
-    return [_in_class(StoredSession(*row), game, dice) for *row, game, dice in connection.execute(query, values)]
+    return [_in_class(row, game, dice) for *row, game, dice in connection.execute(query, values)]
 
 
-def _in_class(stored: StoredSession, game: str | None, dice: str | None) -> StoredSession:
+def _in_class(row: Sequence[Any], game: str | None, dice: str | None) -> StoredSession:
     """A session with no lab of its own has its class's, if it belongs to it. The class may have changed the track."""
-    if stored.game in (None, game) and (part := part_for(game, dice, stored.dice, stored.ordered)):
-        return replace(stored, game=game, trial=part)
-    return replace(stored, trial=part_for(stored.game, None, stored.dice, stored.ordered) or stored.dice)
+    own = dict(zip(_FIELDS, row, strict=True))
+    if own["game"] in (None, game) and (part := part_for(game, dice, own["dice"], own["ordered"])):
+        own.update(game=game, trial=part)
+    else:
+        own["trial"] = part_for(own["game"], None, own["dice"], own["ordered"]) or own["dice"]
+    return StoredSession(**own)
 
 
 def get(connection: Connection, session_id: int) -> StoredSession | None:
