@@ -116,3 +116,28 @@ def test_an_overlong_path_stops_no_other_file(book):
     students, errors = tried(book, "in", "y" * 300 + ".csv")
     assert students == ["Ann"]
     assert ["shorten it" in error and len(error) < 400 for error in errors] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("Mean of 1 die", "Mean of 10 dice"),
+        ("A 6 in 4 rolls", "second bet"),
+        ("A against B", "B vs C", "a_v_c"),
+        ("part1", "Part two"),
+        ("run 1", "run 2"),
+    ],
+)
+def test_files_named_for_the_parts_of_a_lab_are_one_students(parts):
+    for name in [*(f"Bo Chan/{part}" for part in parts), "late/Bet Smith", "late/In Park"]:
+        write(f"in/{name}.csv", LOG)
+    assert [each.author for each in hand_ins(["in"])] == [*["Bo Chan"] * len(parts), "Bet Smith", "In Park"]
+
+
+def test_a_student_whose_parts_come_in_several_files_counts_once(book):
+    book.create_class("7B", lab="sample-means", n=2)
+    for name in ("Ann Lee - Mean of {}", "Bo Chan/Mean of {}"):
+        for size, means in [("2 dice", "3.5\n2.5"), ("5 dice", "3.4\n4.2")]:
+            write(f"in/{name.format(size)}.csv", f"Mean of {size}\n{means}\n")
+    book.import_files("in", classroom="7B")
+    assert [(each.name, each.n) for each in book.show_class("7B").students] == [("Ann Lee", 4), ("Bo Chan", 4)]

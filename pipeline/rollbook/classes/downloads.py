@@ -21,6 +21,8 @@ _TITLE_WORD = re.compile(
     r"|sheet|spreadsheet|worksheet|homework|assignment|project|activity|report|template|maths?|unit|copy|final|\d*d\d+"
 )
 _TITLE_FILLER = re.compile(r"\d+|the|my|of|and|with|two")
+_PART_WORD = re.compile(r"parts?|means?|samples?|bets?|in|duels?|against|vs?|versus|runs?|races?|waits?|decay")
+_PART_FILLER = re.compile(r"[a-z]|one|three|four|five|six|ten|first|second|third|fourth|double|sum|size|horse")
 _TEAMS_VERSION = re.compile(r"Versi(?:on|ón|one|e) (\d{1,4})")
 _TEAMS_DRAFTS, _TEAMS_SUBMITTED = "working files", "submitted files"
 
@@ -62,6 +64,7 @@ class Download:
         self._logs = latest_versions([log for log in logs if log not in self.drafts])
         self._in_subfolder = Counter(log.parent for log in self._logs)
         self._stems = Counter(log.stem.casefold() for log in self._logs)
+        self._not_of_parts = {log.parent for log in self._logs if not _is_part(log.stem)}
         self._folder_names = {parent.name for parent in self._in_subfolder}
         self.authors = _told_apart({log: self._author(log) for log in self._logs})
 
@@ -76,7 +79,8 @@ class Download:
         # School systems give each student a folder, in which the file may have any name.
         if sender(log.stem) or not log.parent.name:
             return log.stem
-        if self._in_subfolder[log.parent] > 1 and self._stems[log.stem.casefold()] == 1:
+        is_shared = self._in_subfolder[log.parent] > 1 and log.parent in self._not_of_parts
+        if is_shared and self._stems[log.stem.casefold()] == 1:
             return log.stem
         # `Ann Lee/Dice lab/Book1`: the inner folder is the assignment's.
         everyone_has_it = len(self._folder_names) == 1 < len(self._in_subfolder)
@@ -119,13 +123,19 @@ def without_title(file_name: str) -> str:
     A part goes only if every word of it is a title's. Cutting at the dash alone would make one student of
     `Fun with cubes - Ann` and `Fun with cubes - Ben`.
     """
-    rest = [part for part in re.split(" [-\u2013] ", file_name) if not is_title(part)]
+    rest = [part for part in re.split(" [-\u2013] ", file_name) if not (is_title(part) or _is_part(part))]
     return rest[0] if len(rest) == 1 and len(rest[0].split()) > 1 else file_name
 
 
 def is_title(text: str) -> bool:
     telling = [word for word in names.words(text) if not _TITLE_FILLER.fullmatch(word)]
     return bool(telling) and all(map(_TITLE_WORD.fullmatch, telling))
+
+
+def _is_part(text: str) -> bool:
+    """Whether it names only a piece of a student's work: `Part 2`, `Mean of 5 dice`, `A vs B`."""
+    words, known = names.words_in_file_name(text), (_PART_WORD, _PART_FILLER, _TITLE_WORD, _TITLE_FILLER)
+    return any(map(_PART_WORD.fullmatch, words)) and all(any(each.fullmatch(word) for each in known) for word in words)
 
 
 def student_folder(file: PurePath) -> str | None:
