@@ -61,3 +61,14 @@ def test_a_folder_gives_each_student_their_own_words(school):
     pages = {name: text_of(f"students/{name}") for name in ("Ann Archer", "Ben Baker", "Cy Cooper", "Di Draper")}
     assert [name for name, page in pages.items() if "We expected more sevens." in page] == ["Ann Archer", "Ben Baker"]
     assert [name for name, page in pages.items() if "My dice were green." in page] == ["Cy Cooper"]
+
+
+def test_one_record_from_two_who_are_not_partners_brings_a_caution_until_they_are(school):
+    write_totals("in/Eve Ellis.csv", some_totals("Cy Cooper"))
+    report(school)
+    assert "Cy Cooper; Eve Ellis" in text_of("index")
+    assert "2 students have the same results as a classmate" in text_of("class-report-no-names")
+    school.set_partners("7B", "Cy Cooper", "Eve Ellis")
+    report(school)
+    assert "not partners" not in text_of("index")
+    assert "same results" not in text_of("class-report-no-names")

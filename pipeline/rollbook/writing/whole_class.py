@@ -19,6 +19,7 @@ from rollbook.writing.output import FileInUseError, OutputFolder, explained, saf
 from rollbook.writing.packets import packet_formats
 from rollbook.writing.plan import WriteOptions, Written, distinct_names, owner_of
 from rollbook.writing.student import StudentJob, StudentReport, make_student_report
+from rollbook.writing.twins import twins_in
 
 REPORTS_FOR_A_WORKER = 30  # with fewer, the work is done before a new worker is ready
 TOO_FEW_TO_SHARE = (
@@ -77,6 +78,7 @@ class ClassWriter:
         self._folder, self._students_folder, self._parts = folder, students_folder, parts
         sessions = [each.session for each in analysis.sessions]
         self._owner = f"class {options.classroom}" if options.classroom else owner_of(*sessions)
+        self._twins = twins_in(analysis)
         self._names = distinct_names([work[0].session for work in works])
         self._by_name = sorted(range(len(works)), key=lambda at: in_name_order(self._names[at]))
         self._part_spans: dict[tuple[int, str], tuple[int, int]] = {}
@@ -92,7 +94,8 @@ class ClassWriter:
 
     def write_class_reports(self) -> None:
         if has_class_report(self._analysis):
-            named, nameless = class_reports(self._analysis, self._options.classroom, self._options.report)
+            twins = len({name for group in self._twins for name in group})
+            named, nameless = class_reports(self._analysis, self._options.classroom, self._options.report, twins)
             self._class_files["named"] = self._write_document("class-report", named, self._options.formats)
             self._class_files["nameless"] = self._write_document(
                 "class-report-no-names", nameless, self._options.formats
@@ -127,7 +130,8 @@ class ClassWriter:
             IndexRow(self._names[at], self._works[at], links(self._student_files.get(at, []))) for at in self._by_name
         ]
         class_files = {kind: links(paths) for kind, paths in self._class_files.items()}
-        hand_ins = replace(self._options.hand_ins, failures=(*self._options.hand_ins.failures, *self.failures))
+        failures = (*self._options.hand_ins.failures, *self.failures)
+        hand_ins = replace(self._options.hand_ins, failures=failures, twins=self._twins)
         index = teacher_index(
             self._analysis, self._options.classroom, rows, class_files, hand_ins, self._options.report
         )

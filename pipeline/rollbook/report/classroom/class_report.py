@@ -35,10 +35,20 @@ def has_class_report(study: Analysis[Any]) -> bool:
     return any(each.pooled for each in study.parts or [study])
 
 
-def class_reports(study: Analysis[Any], classroom: str | None, options: ReportOptions) -> tuple[Document, Document]:
-    """The report with names, and the one without. Neither lists the rolls, which would show each student's."""
+def class_reports(
+    study: Analysis[Any], classroom: str | None, options: ReportOptions, twins: int = 0
+) -> tuple[Document, Document]:
+    """The report with names, and the one without. Neither lists the rolls, which would show each student's.
+
+    `twins` counts the students who have the same trials as another, and are not partners.
+    """
     write = _of_parts if study.parts else _of_decay if isinstance(study.pooled, DecayAnalysis) else _of_trials
-    return write(study, classroom, replace(options, own_words=OwnWords()))
+    caution = Prose(options.templates, options.level, {}, twins=twins).blocks("classroom/twins.txt") if twins else []
+    named, nameless = (
+        replace(each, blocks=[*caution, *each.blocks])
+        for each in write(study, classroom, replace(options, own_words=OwnWords()))
+    )
+    return named, nameless
 
 
 def _of_trials(study: Analysis, classroom: str | None, options: ReportOptions) -> tuple[Document, Document]:

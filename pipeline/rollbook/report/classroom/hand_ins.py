@@ -11,3 +11,4 @@ class HandIns:
     planned_rolls: int | None = None
     failures: tuple[str, ...] = ()  # why each file could not be read
     overlaps: tuple[str, ...] = ()  # sessions that wait on the teacher's choice
+    twins: tuple[tuple[str, ...], ...] = ()  # groups who are not partners, but have the same trials

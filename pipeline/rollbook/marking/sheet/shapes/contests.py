@@ -22,7 +22,7 @@ def section(paper: Paper, parts: Mapping[str, Experiment]) -> Section:
     duels = {prefix: part for prefix, part in parts.items() if _players(part)}
     questions = [*(_bets(paper, bets) if len(bets) > 1 else ()), *(_duels(paper, duels) if len(duels) > 1 else ())]
     tables = {"compared": question_table(*questions)} if questions else {}
-    facts = {"has_bets": len(bets) > 1, "has_duels": len(duels) > 1}
+    facts = {"has_bets": len(bets) > 1, "has_duels": len(duels) > 1, "is_alone": len(parts) == 1}
     return Section("marking/parts.txt", next(iter(parts.values())), tables, facts=facts)
 
 
