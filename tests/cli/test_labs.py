@@ -178,6 +178,14 @@ def test_every_lab_is_rolled_and_summed_up_alone_and_for_a_class(lab):
         assert answer in " ".join(run(line).stdout.split())
 
 
+@pytest.mark.parametrize("lab", ["decay", "until-six", "horse-race", "spinner"])
+def test_two_runs_with_no_students_are_compared(lab):
+    for seed in (1, 2):
+        run(f"roll --lab {lab} --seed {seed}")
+    first, *own = run_json("report 1 2 --format html,xlsx --level advanced")["files"][::2]
+    assert "A comparison" in Path(first).read_text(encoding="utf-8") and len(own) == 2
+
+
 def test_waits_are_listed_with_the_numbers_that_edit_takes():
     run("record --lab until-six", stdin="30\n4")
     assert "Entry  Wait\n1      30\n2      4" in run("show 1").stdout

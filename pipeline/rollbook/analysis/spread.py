@@ -85,7 +85,7 @@ def spread_of(members: Sequence[SessionAnalysis], pooled: SessionAnalysis) -> Cl
         unusual=sum(each.fairness.unusual for each in members),
         expected_unusual=ALPHA * len(members),
         usual_unusual=(int(fewest), int(most)),
-        growth=_growth(pooled, tallies.to_numpy(), watched.to_numpy("int64")),
+        growth=_growth(pooled, tallies.to_numpy(), np.asarray(watched, np.int64)),
     )
 
 

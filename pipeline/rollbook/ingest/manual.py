@@ -1,6 +1,7 @@
 """Rolls as someone types them."""
 
 import re
+from collections.abc import Sequence
 from math import prod
 
 from rollbook.dice import PLAIN_KEYS, Dice
@@ -128,7 +129,7 @@ def _side(die: Die, word: str) -> int | None:
     return found[0] if len(found) == 1 else None
 
 
-def faces_shown(faces: tuple[int, ...], dice: Dice) -> str:
+def faces_shown(faces: Sequence[int], dice: Dice) -> str:
     """`3 4`, or for coins `HTTH`."""
     die = dice.thrown[0]
     return "".join(die.name(face)[0].upper() for face in faces) if die.names else " ".join(map(str, faces))

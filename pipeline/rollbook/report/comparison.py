@@ -46,5 +46,5 @@ def comparison_report(analysis: Analysis, options: ReportOptions) -> Document:
 def _charted(comparison: Comparison) -> list[int]:
     """The unusual sessions, most unusual first; with none, the one that comes nearest."""
     rows = comparison.rows
-    ranked = sorted(range(len(rows)), key=lambda index: (rows[index].p_value, -rows[index].chi_square))
+    ranked = sorted(range(len(rows)), key=lambda index: (rows[index].p_value, -(rows[index].chi_square or 0)))
     return ranked[: min(max(comparison.unusual, 1), MOST_CHARTED)]

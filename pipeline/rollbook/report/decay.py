@@ -23,7 +23,7 @@ from rollbook.report.wording import decimal
 def decay_report(analysis: DecayAnalysis, options: ReportOptions, *, pool: Pool | None = None) -> Document:
     """With `pool`, it is the class's report, which lists no one's run."""
     lists_runs = pool is None and analysis.n <= MOST_ROLLS_LISTED
-    facts = _facts(analysis) | {
+    facts: dict[str, Any] = _facts(analysis) | {
         "pool": pool,
         "lists_runs": lists_runs,
         "own": options.own_words,

@@ -39,6 +39,7 @@ def dice_name(dice: Dice) -> str:
 
 
 def total_word(dice: Dice) -> str:
+    """For a teacher's copy of an earlier template."""
     return dice.word
 
 

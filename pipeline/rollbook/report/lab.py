@@ -41,7 +41,7 @@ def lab_report(analysis: AnyAnalysis, options: ReportOptions) -> Document:
         "lists_rolls": data.lists_rolls(analysis.rolls),
         "lists_faces": data.lists_faces(analysis.rolls),
         "most_faces_charted": faces.MOST_FACES_CHARTED,
-        "most_pair_columns": faces.MOST_PAIR_COLUMNS,
+        "most_pair_columns": faces.MOST_PAIR_COLUMNS,  # for a teacher's copy of an earlier template
     }
     blocks = report_blocks("lab/report.txt", analysis, options, figures, facts)
     return titled(_title(analysis), blocks, analysis.session, analysis.lab)

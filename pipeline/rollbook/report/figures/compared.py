@@ -1,7 +1,8 @@
 """Several sessions in one table."""
 
 from rollbook.analysis.comparison import ComparedDie, Comparison
-from rollbook.analysis.session import SessionAnalysis, name_of
+from rollbook.analysis.decay import DecayAnalysis
+from rollbook.analysis.session import AnyAnalysis, name_of
 from rollbook.analysis.study import Analysis
 from rollbook.dice import Dice
 from rollbook.document import Chart, Column, Number, Row, Table, Value
@@ -9,6 +10,7 @@ from rollbook.render.values import shown
 from rollbook.report.dice_words import trials_counted
 from rollbook.report.figures.cells import total_cell
 from rollbook.report.figures.counts import counts_chart
+from rollbook.report.figures.decay import fixed_chart
 from rollbook.report.options import Level
 from rollbook.report.wording import UNUSUAL, came_up, capital, expected_count, p_value
 
@@ -41,9 +43,11 @@ def comparison_table(comparison: Comparison, level: Level, *, narrow: bool = Fal
     )
 
 
-def session_chart(analysis: Analysis, index: int) -> Chart:
-    one: SessionAnalysis = analysis.sessions[index]
+def session_chart(analysis: Analysis[AnyAnalysis], index: int) -> Chart:
+    one = analysis.sessions[index]
     caption = f"Session “{name_of(one.session)}”: {trials_counted(one.n, one.dice)} of {one.dice}."
+    if isinstance(one, DecayAnalysis):
+        return fixed_chart(one, caption)
     return counts_chart(one.bins, capital(one.dice.word), caption, dice=one.dice)
 
 

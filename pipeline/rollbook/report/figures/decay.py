@@ -69,10 +69,9 @@ def theory_chart(dice: Decay) -> Chart:
 
 def decay_chart(analysis: DecayAnalysis, live: bool) -> tuple[Chart, Table]:
     """Figure 2, and the workings that it follows. Several runs are shown as their mean."""
-    dice, rows, several = analysis.dice, _thinned(analysis.throws, MOST_POINTS), analysis.runs > 1
+    dice, several = analysis.dice, analysis.runs > 1
     live = live and _has_equal_runs(analysis)
-    points = [(0, *[float(dice.start)] * 4)]
-    points += [(row.throw, *(each / row.runs for each in (row.left, row.expected, *row.usual))) for row in rows]
+    points = _points(analysis)
     throws, left, expected, low, high = zip(*points, strict=True)
     seen = f"SUMIF({{data.throw}},{{throw}},{{data.total}})/{analysis.runs}"
     workings = Table(
@@ -97,10 +96,32 @@ def decay_chart(analysis: DecayAnalysis, live: bool) -> tuple[Chart, Table]:
         Line("Theory", expected, "figure2.expected"),
         Markers("Observed", left, "figure2.left" if live else None),
     ]
-    end = f"{decimal(left[-1])} in {trials_counted(rows[-1].throw, dice)}"
-    alt = f"Points that fall from {dice.start:,} to {end}, beside theory's curve."
     caption = f"The {dice.word} after each throw{f', as the mean of {analysis.runs:,} runs' if several else ''}."
-    return _chart(dice, throws, series, alt, caption), workings
+    return _chart(dice, throws, series, _described(analysis), caption), workings
+
+
+def fixed_chart(analysis: DecayAnalysis, caption: str) -> Chart:
+    """Figure 2 with no workings, for a report that lists no throws."""
+    throws, left, expected, low, high = zip(*_points(analysis), strict=True)
+    series: list[Series] = [
+        Band(usual_label(analysis.dice), low, high),
+        Line("Theory", expected),
+        Markers("Observed", left),
+    ]
+    return _chart(analysis.dice, throws, series, _described(analysis), caption, follows_data=False)
+
+
+def _points(analysis: DecayAnalysis) -> list[tuple[float, ...]]:
+    """From throw 0: the throw, and for one run the number left, the number expected and the usual range."""
+    rows = _thinned(analysis.throws, MOST_POINTS)
+    later = [(row.throw, *(each / row.runs for each in (row.left, row.expected, *row.usual))) for row in rows]
+    return [(0, *[float(analysis.dice.start)] * 4), *later]
+
+
+def _described(analysis: DecayAnalysis) -> str:
+    dice, last = analysis.dice, analysis.throws[-1]
+    end = f"{decimal(last.left / last.runs)} in {trials_counted(last.throw, dice)}"
+    return f"Points that fall from {dice.start:,} to {end}, beside theory's curve."
 
 
 def throws_table(analysis: DecayAnalysis, live: bool) -> Table:
