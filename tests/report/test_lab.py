@@ -203,7 +203,7 @@ def test_a_new_game_needs_nothing_in_the_report_package():
     ("session", "said", "unsaid"),
     [
         ({"source": "lab.xlsx"}, "in the file lab.xlsx", "virtual"),
-        ({}, "recorded, in order, in a spreadsheet", "seed"),
+        ({}, "recorded, in order, in a table", "seed"),
         ({"origin": "virtual", "seed": 1234567}, "with the seed 1234567.", "does not say"),
         ({"origin": "manual", "rolled_with": "an online roller"}, "made with an online roller.", "does not say"),
         ({"skipped": 2}, "Left out: 2 rows", "Corrections"),
