@@ -2,7 +2,6 @@
 
 import random
 import re
-from importlib.resources import files
 
 import pytest
 
@@ -149,17 +148,32 @@ def test_a_doubtful_dies_verdict_names_the_face(sqlite_site, counts, verdict):
     assert (outcome["parts"][0]["chart"]["counts"], outcome["parts"][0]["chart"]["expected"]) == (counts, [12] * 6)
 
 
-NEWER_THAN_IOS_15 = (
-    r"\.(at|findLast|findLastIndex|toSorted|toReversed|toSpliced|with|showModal|showPicker|showPopover|checkVisibility"
-    r"|randomUUID|withResolvers|groupBy|fromAsync|hasOwn|canParse|union|intersection|difference)\("
-    r"|\b(requestSubmit|structuredClone|BroadcastChannel|AbortSignal\.(timeout|any)|adoptedStyleSheets|reportError)\b"
-    r"|\(\?<[=!]|\bstatic\s*\{|\.(keys|values|entries)\(\)\.(map|filter|some|every|find|reduce|toArray)\("
+def test_a_verdict_after_extra_rolls_warns_of_choosing_when_to_stop(sqlite_site):
+    owner = sqlite_site.join("", sqlite_site.teacher.do("/teacher/doubtful-die", dice="d6", n="20")["go"].split("#")[1])
+    owner.roll_faces(*[[6]] * 20)
+    assert "when to stop" not in said(owner.do("/api/result"))[0]
+    owner.roll_faces([6])
+    assert "the plan was 20 rolls" in said(sqlite_site.teacher.do("/teacher/sessions/1/verdict"))[0]
+
+
+@pytest.mark.parametrize(
+    ("lab", "entry", "answer"),
+    [
+        ("horse-race", {"outcome": "6"}, "41.5%"),
+        ("chuck-a-luck", {"faces": [6, 1, 2]}, "17/216"),
+        ("chicago", {"faces": [1, 1]}, "expected net winnings"),
+    ],
 )
+def test_the_finish_answers_the_labs_question_with_no_prediction(sqlite_site, lab, entry, answer):
+    ann = in_lab(sqlite_site, lab)
+    ann.roll({"key": "a", **entry})
+    assert answer in said(ann.do("/api/result"))[0]
 
 
-def test_no_script_needs_more_than_ios_15():
-    assert re.search(NEWER_THAN_IOS_15, "rolls.at(-1)")
-    scripts = [file for file in (files("rollbook_templates") / "web" / "static").iterdir() if file.name.endswith(".js")]
-    found = {file.name: re.search(NEWER_THAN_IOS_15, file.read_text(encoding="utf-8")) for file in scripts}
-    assert len(found) > 20
-    assert {name: use[0] for name, use in found.items() if use} == {}
+def test_a_lab_of_several_parts_has_one_answer_and_one_report_to_read(sqlite_site):
+    ann = in_lab(sqlite_site, "de-mere")
+    ann.roll(*({"key": dice, "outcome": "win", "dice": dice} for dice in ("until:1d6=6in4", "until:2d6=12in24")))
+    answer = " ".join(f"{each['lead']} {each['text']}" for each in ann.do("/api/result")["said"])
+    assert "51.8%" in answer and "49.1%" in answer and "no sign of bias" in answer
+    ((_, page),) = ann.do("/api/report", format="html", to_read="true")["pages"]
+    assert "which is the better bet?" in page

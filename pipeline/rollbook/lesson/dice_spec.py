@@ -5,7 +5,10 @@ from rollbook.dice.decay import Decay
 from rollbook.dice.die import COLOURS, Die
 from rollbook.dice.formula import in_json
 from rollbook.dice.repeats import Race, Wait
+from rollbook.labs.lab import Lab
+from rollbook.lesson.board.colours import event_colours, total_colours
 from rollbook.lesson.plan import Plan
+from rollbook.report.dice_words import first_die
 from rollbook.report.terms import hypothesis_choices
 
 Spec = dict[str, object]
@@ -17,16 +20,27 @@ def lab_spec(plan: Plan) -> Spec:
         "title": lab.title if lab else plan.parts[0].title,
         "question": lab.question if lab else "",
         "rules": list(lab.instructions) if lab else [],
-        "parts": [
-            dice_spec(dice)
-            | {
-                "step": dice_spec(step) if (step := plan.step_of(dice)) else None,
-                "claims": hypothesis_choices(dice, lab and lab.on(dice)),
-                "groups": [{"label": group.label, "totals": group.totals} for group in (lab.groups if lab else ())],
-            }
-            for dice in plan.parts
-        ],
+        "parts": [_part_spec(dice, plan.step_of(dice), lab and lab.on(dice)) for dice in plan.parts],
     }
+
+
+def _part_spec(dice: Dice, step: Dice | None, lab: Lab | None) -> Spec:
+    groups, colours = (lab.groups, event_colours(lab)) if lab else ((), {})
+    return dice_spec(dice) | {
+        "step": step and dice_spec(step),
+        "kind": first_die(dice).kind,
+        "claims": hypothesis_choices(dice, lab),
+        "groups": [{"label": each.label, "totals": each.totals, "colour": colours[each.name]} for each in groups],
+        "bar_colours": bar_colours(dice, lab),
+    }
+
+
+def bar_colours(dice: Dice, lab: Lab | None) -> dict[int, str]:
+    """As on the board. A total that is left out is plain."""
+    if lab and lab.dice == dice:
+        return total_colours(lab)
+    totals = dice.distribution.totals if dice.names else ()
+    return {total: COLOURS[dice.key(total)] for total in totals if dice.key(total) in COLOURS}
 
 
 def dice_spec(dice: Dice) -> Spec:

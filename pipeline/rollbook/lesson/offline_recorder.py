@@ -26,7 +26,7 @@ def recorder_page(dice: str, n: int, classroom: str | None, lab: Lab | None = No
 
 def _modules(name: str) -> dict[str, str]:
     """A module's text, after that of all it imports."""
-    text, found = _static(name), {}
+    text, found = _static(name), dict[str, str]()
     for imported in re.findall(r'^import .* from "\./(.*)";', text, flags=re.M):
         found |= _modules(imported)
     return found | {name: text}

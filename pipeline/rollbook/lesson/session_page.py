@@ -44,7 +44,7 @@ def _listed(stored: Rolls, page: int) -> list[tuple[int, str, str]] | None:
     rolls = []
     for index in range((page - 1) * ROLLS_A_PAGE, min(page * ROLLS_A_PAGE, stored.n)):
         faces = [] if stored.faces is None or stored.dice.count == 1 else stored.faces[index].tolist()
-        named = "" if not faces or NO_FACE in faces else faces_shown(faces, stored.dice)
+        named = "" if not faces or NO_FACE in faces else faces_shown(tuple(faces), stored.dice)
         rolls.append((index + 1, named, stored.dice.label(int(stored.totals[index]))))
     return rolls
 

@@ -2,9 +2,11 @@
 
 from playwright.sync_api import expect
 
+from rollbook.labs.catalog import builtin_labs
+from rollbook.lesson.switches import set_switches
 from tests.book.files import some_totals, write_totals
 from tests.web.browser.conftest import check_accessible, downloaded, expect_saved
-from tests.web.browser.small_phone import begin, check_in_sight, join, press, start
+from tests.web.browser.small_phone import SMALL, begin, check_in_sight, join, press, start
 from tests.web.browser.test_queue import cut_off, reconnect
 
 
@@ -13,11 +15,32 @@ def totals(room, classroom):
     return {info.dice: room.book.show(info.id)._rolls.totals.tolist() for info in listed if info.n}
 
 
+def class_with_virtual_dice(room, name, **settings):
+    code = room.book.create_class(name, **settings).code
+    set_switches(room.book._context, code, {"allows_virtual": True})
+    return code
+
+
+def test_every_labs_first_screen_and_controls_fit(room):
+    phone = join(room, class_with_virtual_dice(room, "fitting", dice="10d6"), "Ann")
+    for lab in [None, *builtin_labs().values()]:
+        if lab:
+            room.book.edit_class("fitting", lab=lab)
+            phone.evaluate("dispatchEvent(new Event('online'))")  # or it would ask only in a few seconds
+            expect(phone.locator("#experiment")).to_have_text(f"fitting · {lab.title}")
+            phone.evaluate("document.getElementById('dismiss').click()")
+        expect(phone.locator("#use-virtual")).to_be_visible()
+        check_in_sight(phone)
+        begin(phone)
+        check_in_sight(phone)
+
+
 def test_a_race_from_the_prediction_to_the_report(room):
     phone = join(room, room.book.create_class("race", lab="horse-race", n=1).code, "Ann")
     expect(phone.locator("#task")).to_have_text("Roll your two dice, then tap what you got.")
     expect(phone.locator("#pad")).to_be_hidden()
-    check_in_sight(phone)
+    expect(phone.locator("#claims .gap")).to_have_text("Horse ____ is the most likely winner")
+    expect(phone.locator("#claims span")).to_have_text([str(horse) for horse in range(2, 13)])
     check_accessible(phone)
     begin(phone, "most-likely:7")
     phone.keyboard.type("11" + "34" * 9)
@@ -41,7 +64,9 @@ def test_a_race_from_the_prediction_to_the_report(room):
 def test_parts_are_done_in_turn_offline_and_a_saved_file_adds_nothing_twice(room):
     phone = start(room, room.book.create_class("means", lab="sample-means", n=1).code, "Ann")
     cut_off(phone)
-    press(phone, 4, "Next: Mean of 2 dice")
+    press(phone, 4)
+    phone.locator("#next-part").dblclick()  # Start comes up under the thumb
+    expect(phone.locator("#predict")).to_be_visible()
     begin(phone)
     press(phone, 1, 2, "Undo the last one", 5, 6, "Part 4: Mean of 10 dice")
     begin(phone)
@@ -60,10 +85,15 @@ def test_parts_are_done_in_turn_offline_and_a_saved_file_adds_nothing_twice(room
     expect_saved(phone, 1)
     assert totals(room, "means") == {"mean:1d6": [4], "mean:2d6": [11], "mean:10d6": [35]}
     expect(phone.locator("#next-part")).to_have_text("Next: Mean of 5 dice")
+    press(phone, "Read my report")
+    expect(phone.frame_locator("#report-frame").locator("h1")).to_have_text("What happens to the mean of more dice?")
 
 
 def test_a_decay_refuses_more_than_were_left_and_ends_at_none(room):
     phone = start(room, room.book.create_class("decay", lab="decay").code, "Ann")
+    press(phone, "10 fewer")
+    phone.locator("#enter").dblclick()
+    expect_saved(phone, 1)
     phone.keyboard.type("80\n81\n")
     expect(phone.locator("#typed-error")).to_contain_text("Only 80 were left")
     expect(phone.locator("#typed-error")).to_be_in_viewport()
@@ -73,9 +103,7 @@ def test_a_decay_refuses_more_than_were_left_and_ends_at_none(room):
 
 
 def test_virtual_dice_are_a_choice_that_can_be_taken_back_and_stop_at_the_number_planned(room):
-    code = room.book.create_class("virtual", n=12).code
-    phone = join(room, code, "Ann")
-    room.teacher(f"/teacher/classes/{code}").get_by_label("Virtual dice are allowed").check()
+    phone = join(room, class_with_virtual_dice(room, "virtual", n=12), "Ann")
     phone.locator("#use-virtual").check()
     begin(phone)
     press(phone, "Back to the start")
@@ -85,6 +113,18 @@ def test_virtual_dice_are_a_choice_that_can_be_taken_back_and_stop_at_the_number
     press(phone, "Roll 10 times", "Roll 2 times")
     expect(phone.locator("#finish")).to_be_visible()
     expect(phone.locator("#latest b")).to_have_text([str(total) for total in room.stored("virtual")["totals"][7:]])
+
+
+def test_virtual_dice_stop_at_the_end_of_a_race(room):
+    phone = join(room, class_with_virtual_dice(room, "virtual race", lab="horse-race", n=1), "Ann")
+    phone.locator("#use-virtual").check()
+    begin(phone)
+    phone.wait_for_function("""() => {
+        ["throw-ten", "throw"].forEach((id) => document.getElementById(id).click());
+        return !document.getElementById("finish").hidden;
+    }""")
+    rolls = totals(room, "virtual race")["2d6"]
+    assert [horse for horse in set(rolls) if rolls.count(horse) >= 10] == rolls[-1:] and rolls.count(rolls[-1]) == 10
 
 
 def test_an_own_phone_carries_on_even_with_its_storage_wiped_and_a_shared_one_asks_the_name(room):
@@ -154,3 +194,25 @@ def test_a_doubtful_die_is_typed_in_and_has_its_verdict_at_the_last_roll(room):
     expect(page.locator("#saved")).to_have_text("Offline: undo not saved yet")
     page.get_by_role("link", name="Back to the first page").click()
     expect(form).to_be_visible()
+
+
+def test_the_laptop_follows_a_doubtful_die_that_a_phone_records(room):
+    laptop, phone = room.teacher(), room.device(SMALL)
+    form = laptop.locator("form[action$='doubtful-die']")
+    form.locator("[name=dice]").fill("d6")
+    form.locator("[name=n]").fill("12")
+    form.get_by_role("button", name="Record on a phone").click()
+    link = f"{room.url}/#{laptop.locator('.pass .code').inner_text().replace(' ', '')}"
+    phone.goto(link)
+    press(phone, 1)
+    expect(laptop.locator("#so-far")).to_have_text("1 of 12 rolls")
+    expect(laptop.locator("#verdict")).to_be_hidden()
+    phone.goto(link)  # scanned again
+    expect_saved(phone, 1)
+    phone.keyboard.type("4" * 11)
+    for verdict in (phone.locator("#result"), laptop.locator("#verdict")):
+        expect(verdict).to_contain_text("The face 4 came up 11 times")
+    expect(laptop.get_by_role("img", name="How often")).to_have_count(1)
+    check_accessible(laptop)
+    press(phone, "Undo the last one")
+    expect(laptop.locator("#verdict")).to_be_hidden()

@@ -1,11 +1,12 @@
 """The teacher's page about one session."""
 
+from functools import partial
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
 
 from rollbook.lesson import joining, session_page
-from rollbook.web import forms
+from rollbook.web import forms, work_result
 from rollbook.web.invitation import invitation
 from rollbook.web.services import services
 
@@ -28,6 +29,11 @@ def _facts(session_id: int) -> dict[str, Any]:
     details = services().book.show(session_id)
     shown = session_page.page_of(services().context, details, request.args.get("page", 1, int))
     return {"details": details, "shown": shown}
+
+
+@routes.post("/verdict")
+def verdict(session_id: int) -> Response:
+    return services().jobs.start("teacher", lambda _: partial(work_result.result, sources=[session_id]))
 
 
 @routes.post("/roll")

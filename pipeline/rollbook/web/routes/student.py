@@ -124,6 +124,7 @@ def report() -> Response:
         path.write_text(words, encoding="utf-8", newline="")
         options: dict[str, Any] = {"formats": forms.formats(), "own_words": path if words else None}
         options |= {"level": forms.text("level") or None, "paper": forms.paper(), **subject}
+        options["to_read"] = forms.ticked("to_read")
         return partial(work.write_files, method="report", title="my reports", **options)
 
     return services().jobs.start("student", prepare, owner=own.student_id or student_token())

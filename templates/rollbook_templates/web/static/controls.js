@@ -57,7 +57,7 @@ const justThe = (dice) => (["sum", "total"].includes(dice.word) ? "Record totals
 const WAYS = {
   throw(dice) {
     if (dice.thrown.length === 1) return [byFaces];
-    return dice.thrown[0].names.length ? [byOutcome, byFaces, `Tap each ${dice.trial} instead`] : [byFaces, byOutcome, justThe(dice)];
+    return dice.thrown[0].names.length ? [byOutcome, byFaces, `Tap each ${dice.thrown[0].kind} instead`] : [byFaces, byOutcome, justThe(dice)];
   },
   wait: (dice) => [byCounting, byTyping, `Type the whole ${dice.word} instead`],
   bet: () => [byOutcome],

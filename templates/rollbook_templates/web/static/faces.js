@@ -4,6 +4,9 @@ import { capital, shape } from "./dom.js";
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const FATE_MARKS = ["−", "0", "+"];
+const THINGS = { coin: { verb: "toss", things: "coins" }, spinner: { verb: "spin", things: "spinner" } };
+
+export const thingsOf = (part) => THINGS[part.kind] ?? { verb: "roll", things: "dice" };
 
 export const faceName = (die, face) => capital(die.names[face - 1] ?? String(face));
 

@@ -14,8 +14,8 @@ function showNameField() {
 
 const statusOf = (token) => ask("/api/me?lab=", { headers: bearer(token) });
 
-function sitDown(token, status) {
-  takeSeat(token, status);
+function sitDown(token, status, pass) {
+  takeSeat(token, status, pass);
   if (storage.isFailing) throw new Error("This browser will not keep your rolls. Let this site store data, and try again.");
   storage.remove("attempt");
   location.replace(`/record#${status.seat}`);
@@ -24,13 +24,17 @@ function sitDown(token, status) {
 const showFailure = (error) => setText(byId("join-error"), error.message);
 
 async function join() {
+  // A personal code works once, but the device that used it may scan it again.
+  const pass = byId("name").disabled ? typedCode().toUpperCase() : undefined;
+  const used = pass && knownSeats().find((each) => each.pass === pass);
+  if (used) return sitDown(used.token, await statusOf(used.token), pass);
   // Kept until the join is known to have worked, so that a lost answer does not leave the name taken.
   const attempt = storage.get("attempt") ?? randomKey(20);
   storage.set("attempt", attempt);
   const held = knownSeats().map(({ token }) => token).join(" ");
   const body = { code: typedCode(), name: byId("name").value, attempt, held, device: byId("own").checked ? "own" : "shared" };
   const { token } = await ask("/api/join", { body });
-  sitDown(token, await statusOf(token));
+  sitDown(token, await statusOf(token), pass);
 }
 
 // Only a student who said that this is their own phone is offered a way in without their name.

@@ -54,15 +54,13 @@ function offerReport(seat, headers) {
   byId("report").addEventListener("input", () => {
     storage.set(`words:${seat.id}`, Object.fromEntries(words.map((box) => [box.name, box.value])));
   });
-  let isToRead = false; // a submit event does not name its button on iOS 15.0
-  byId("report").addEventListener("click", ({ target }) => (isToRead = target.id === "read-report"));
-  whenSubmitted(byId("report"), async (holder, body) => {
+  whenSubmitted(byId("report"), async (holder, body, button) => {
     if (seat.queue.length) throw new Error("Some rolls are not saved yet, so the report would miss them. Try again when all are saved.");
-    if (!isToRead) return showJob(holder, "/api/report", { headers: headers(), body });
-    body.set("format", "html");
+    if (button?.id !== "read-report") return showJob(holder, "/api/report", { headers: headers(), body });
+    body.set("to_read", true);
     showProgress(holder, "Starting");
-    const { file, notes } = await runJob("/api/report", { headers: headers(), body }, (text) => showProgress(holder, text));
-    await showReport(byId("report-frame"), file);
+    const { pages, notes } = await runJob("/api/report", { headers: headers(), body }, (text) => showProgress(holder, text));
+    await showReport(byId("report-frame"), pages.map(([, html]) => html));
     holder.replaceChildren(noteList(notes));
     byId("report-frame").scrollIntoView();
   });

@@ -1,6 +1,8 @@
 // A part's first screen: what to do, the prediction, and the choice of real or virtual dice.
+import { claimChoices } from "./claims.js";
 import { controlsFor } from "./controls.js";
-import { byId, element, refill, setText } from "./dom.js";
+import { byId, refill, setText } from "./dom.js";
+import { thingsOf } from "./faces.js";
 
 export function createStart(seat, view, onChange) {
   let shown = null;
@@ -20,14 +22,15 @@ export function createStart(seat, view, onChange) {
     const { prediction, predicted } = parts[part.notation];
     const claim = seat.claims[part.notation] ?? prediction ?? "";
     const isVirtual = allowsVirtual && Boolean(view.get("virtual"));
-    const choice = ([value, text]) => element("label", {}, element("input", { type: "radio", name: "claim", value }), ` ${text}`);
+    const { verb, things } = thingsOf(part);
     byId("start").hidden = screen !== "start";
     setText(byId("question"), lab.question || lab.title);
-    setText(byId("task"), isVirtual ? "The computer will roll for you." : controlsFor(part, view.getFor("otherWay", part)).instruction);
+    setText(byId("task"), isVirtual ? `The computer will ${verb} for you.` : controlsFor(part, view.getFor("otherWay", part)).instruction);
     byId("predict").hidden = part.claims.length === 0;
-    refill(byId("claims"), part.claims, () => part.claims.map(choice));
+    refill(byId("claims"), part.claims, () => claimChoices(part.claims));
     for (const radio of byId("claims").querySelectorAll("input")) radio.checked = radio.value === claim;
     byId("dice-choice").hidden = !allowsVirtual;
+    for (const which of ["Real", "Virtual"]) setText(byId(`use-${which.toLowerCase()}`).nextSibling, `${which} ${things}`);
     byId(isVirtual ? "use-virtual" : "use-real").checked = true;
     const isSkipping = part.claims.length > 0 && !claim;
     setText(byId("begin"), isSkipping ? "Start with no prediction" : "Start");

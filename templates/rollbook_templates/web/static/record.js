@@ -1,5 +1,6 @@
 // A student's page. It draws what the seat holds; the pad adds to the seat's queue, and Sync empties it.
 import { byId, counted, setText } from "./dom.js";
+import { thingsOf } from "./faces.js";
 import { offerFiles } from "./own-files.js";
 import { createOwnResult } from "./own-result.js";
 import { createStart } from "./prediction.js";
@@ -59,7 +60,7 @@ function draw() {
   const hasStart = Boolean(status.student) && !isLocked;
   byId("recorder").hidden = false;
   setText(byId("who"), status.student ?? status.name);
-  setText(byId("experiment"), [isVirtual && "Virtual dice", status.class, status.lab.title].filter(Boolean).join(" · "));
+  setText(byId("experiment"), [isVirtual && `Virtual ${thingsOf(part).things}`, status.class, status.lab.title].filter(Boolean).join(" · "));
   const screen = recorder.draw(status.lab, parts, {
     atStart: hasStart && !view.getFor("begun", part),
     isOver: !status.open && queue.length === 0 && parts.some((each) => each.n > 0),

@@ -1,6 +1,7 @@
 // The count, the latest results and the chart, as both recorders show them.
 import { labelOf } from "./dice.js";
 import { byId, element, formatted, last, setText } from "./dom.js";
+import { painted } from "./faces.js";
 import { createHistogram } from "./histogram.js";
 import { drawTrack } from "./track.js";
 
@@ -14,8 +15,7 @@ export function createRecorderView() {
     setText(byId("count"), formatted(n));
     setText(byId("planned"), `of ${formatted(planned)} ${planned === 1 ? part.trial : part.trials}`);
     Object.assign(byId("progress"), { max: planned, value: n });
-    const inGroup = ({ totals }) => totals.reduce((sum, total) => sum + (progress.counts.get(total) ?? 0), 0);
-    setText(byId("groups"), part.groups.length > MOST_GROUPS ? "" : part.groups.map((group) => `${group.label}: ${inGroup(group)}`).join(" · "));
+    byId("groups").replaceChildren(...(part.groups.length > MOST_GROUPS ? [] : part.groups.map((group) => groupKey(group, progress.counts))));
     const won = showsTrack && race.winner !== null;
     const winner = () => element("li", { class: "winner" }, `Horse ${labelOf(part, race.winner)} wins!`);
     const latest = rolls.slice(won ? -2 : -LATEST_SHOWN).map((roll) => chip(roll.dice === part.notation ? part : part.step, roll));
@@ -27,11 +27,16 @@ export function createRecorderView() {
   };
 }
 
+function groupKey({ label, totals, colour }, counts) {
+  const count = totals.reduce((sum, total) => sum + (counts.get(total) ?? 0), 0);
+  return element("span", {}, painted(element("i"), colour), `${label}: ${count} `);
+}
+
 function barsOfOutcomes({ part, counts }) {
   const open = part.highest > last(part.totals) ? last(part.totals) : null; // this bar takes the longer waits too
   const countOf = (total) => [...counts].reduce((sum, [each, count]) => sum + (each === total || (total === open && each > open) ? count : 0), 0);
   const labels = part.totals.map((total) => labelOf(part, total) + (total === open ? "+" : ""));
-  return [part.totals, part.totals.map(countOf), null, { labels, colours: part.totals.map((total) => part.colours?.[total]), caption: `How often each ${part.word} came up` }];
+  return [part.totals, part.totals.map(countOf), null, { labels, colours: part.totals.map((total) => part.bar_colours?.[total]), caption: `How often each ${part.word} came up` }];
 }
 
 function barsOfThrows({ part, outcomes, planned }) {

@@ -30,10 +30,13 @@ export class Recorder {
     this.onChange();
   }
 
-  // The second tap of a double one would land on whatever the first brought under the thumb.
+  // The second tap of a double one would land on whatever the first brought under the thumb, or on a decay's
+  // Record, as a throw that removed nothing.
   dropSecondTap(event) {
     const place = [this.screen, this.shown.part.notation].join();
-    if (event.detail > 1 && place !== this.tappedAt && this.tappedAt) {
+    const isRecord = event.target.id === "enter" && this.tapped === event.target;
+    this.tapped = event.target;
+    if (event.detail > 1 && (isRecord || (place !== this.tappedAt && this.tappedAt))) {
       event.preventDefault();
       event.stopPropagation();
     } else this.tappedAt = place;

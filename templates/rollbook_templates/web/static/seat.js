@@ -7,8 +7,9 @@ const MOVED = ["seat", "refused", "claims", "words", "notice", "view"];
 
 export const bearer = (token) => ({ Authorization: `Bearer ${token}` });
 
-export function takeSeat(token, status) {
-  storage.set(`seat:${status.seat}`, { token, status, joined: Date.now() });
+// `pass` is the personal code that opened it, if one did.
+export function takeSeat(token, status, pass) {
+  storage.set(`seat:${status.seat}`, { token, status, pass, joined: Date.now() });
   if (status.student) storage.set("current", status.seat);
 }
 

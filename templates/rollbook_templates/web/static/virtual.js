@@ -1,12 +1,19 @@
 // Virtual dice. The server throws them; the page shows them tumbling until it has said what came up.
 import { labelOf } from "./dice.js";
-import { byId, element, last, setText } from "./dom.js";
-import { asPrinted, painted } from "./faces.js";
+import { byId, capital, element, last, setText } from "./dom.js";
+import { asPrinted, painted, thingsOf } from "./faces.js";
 
 const TUMBLE = 600; // milliseconds
 const TURN = 90;
 const MOST_SHOWN = 10;
 const AT_ONCE = 10;
+
+// A virtual throw cannot be undone, so none is made past the plan, the end of a race or a decay's last die.
+function throwsSureToCount({ part, race, n, planned }, waiting, goesOn) {
+  if (part.shape === "decay") return 1 - waiting;
+  if (race) return part.length - (race.winner === null ? Math.max(0, ...race.moves.values()) : 0) - waiting;
+  return goesOn ? AT_ONCE : planned - n;
+}
 
 export class VirtualDice {
   constructor({ onThrow, onChange }) {
@@ -27,19 +34,20 @@ export class VirtualDice {
   }
 
   draw(progress, isShown, isStopped, goesOn) {
-    const { part, rolls, n, planned, isDone, hasEnded } = progress;
-    const isWaiting = rolls.some((roll) => roll.total === undefined);
-    // Nobody knows how many more throws a decay will last.
-    const several = part.shape === "decay" ? 1 : goesOn || part.step ? AT_ONCE : Math.min(AT_ONCE, planned - n);
+    const { part, rolls, isDone, hasEnded } = progress;
+    const waiting = rolls.filter((roll) => roll.total === undefined).length;
+    const several = Math.min(AT_ONCE, throwsSureToCount(progress, waiting, goesOn));
+    const { verb, things } = thingsOf(part);
     Object.assign(this, { part, several });
     byId("virtual-dice").hidden = !isShown;
-    const isSpent = isStopped || hasEnded || (isDone && !goesOn) || (isWaiting && part.shape === "decay");
+    const isSpent = isStopped || hasEnded || (isDone && !goesOn) || several < 1;
     byId("throw").disabled = isSpent;
     byId("throw-ten").disabled = isSpent || several < 2;
     byId("throw-ten").hidden = part.shape === "decay";
-    setText(byId("throw-ten"), `Roll ${several < 2 ? AT_ONCE : several} times`);
+    setText(byId("throw"), `${capital(verb)} virtual ${things}`);
+    setText(byId("throw-ten"), `${capital(verb)} ${several < 2 ? AT_ONCE : several} times`);
     clearTimeout(this.timer);
-    if (isShown) this.tumble(part.step ?? part, last(rolls), isWaiting && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    if (isShown) this.tumble(part.step ?? part, last(rolls), waiting > 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
   tumble(dice, roll, isWaiting) {
