@@ -15,7 +15,7 @@ LABS = {
     "spinner": (["Green", "Red", "Undo", "Blue"], [[3, 2]]),
     "coins": ([10, 0], [[10, 0]]),
     "until-six": (["Not yet", "Not yet", "Undo", "Got a 6", "Got a 6"], [[2, 1]]),
-    "de-mere": (["Win", "Lose", "Next: A sum of 12 in 24 rolls", "Lose"], [[1, 2], [2]]),
+    "de-mere": (["Win", "Lose", "Next: A double 6 in 24 rolls", "Lose"], [[1, 2], [2]]),
     "sample-means": ([6, 1, "Next: Mean of 2 dice", 3, 4], [[6, 1], [7]]),
     "decay": (["10 fewer", "5 fewer", "1 more", "Record 86 left", "Record 86 left"], [[86, 86]]),
     "horse-race": ([3, 4, 1, 1], [[7, 2]]),
