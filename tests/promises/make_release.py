@@ -30,6 +30,21 @@ LOGS = {
     "tally.csv": "Face,Count\n1,9\n2,14\n3,0\n4,11\n5,8\n6,12\n",
     "grid.csv": "7,9,6,7,4,8\n4,11,8,5,7,7\n2,6,10,8,9,3\n5,7,12,6,8,7\n",
 }
+LAB_TRIALS = [
+    ("difference", "diff:2d6", ["6 1", "2 2", "3"]),
+    ("product", "product:2d6", ["6 2", "36"]),
+    ("coins", "10coins", ["4", "10"]),
+    ("spinner", "spinner:red=3,blue=2,green=1", ["green", "red", "blue", "red"]),
+    ("until-six", "until:d6=6", ["1", "40", "4"]),
+    ("sample-means", "mean:2d6", ["3.5", "1"]),
+    ("sample-means", "mean:5d6", ["3.4"]),
+    ("decay", "decay:100d6", ["84", "70", "57"]),
+    ("de-mere", "until:d6=6in4", ["win", "lose"]),
+    ("horse-race", "race:2d6to10", ["7", "12"]),
+    ("dice-duel", "duel:a=2,2,4,4,9,9/b=1,1,6,6,8,8", ["9 8", "b"]),
+    ("chuck-a-luck", "3d6eq6", ["6 6 1", "0"]),
+    (str(GAME.parents[1] / "labs" / "larger-die.toml"), "max:d8+d6", ["8 2", "1 4"]),
+]
 
 
 def store_sessions(book: Rollbook) -> None:
@@ -82,6 +97,26 @@ def mark_a_written_answer(book: Rollbook) -> None:
         marks.give(connection, classroom, script.id, question, given=3, comment="Say why.")
 
 
+def store_labs(release: Path) -> None:
+    """A database of its own, so that the sessions in `stored.db` have the same ids in every release."""
+    with Rollbook("labs.db") as book:
+        for lab, dice, typed in LAB_TRIALS:
+            classroom = Path(lab).stem
+            if classroom not in [each.name for each in book.list_classes()]:
+                book.create_class(classroom, lab=lab)
+            recording = book.record(dice, classroom=classroom, student="Ada Simulated")
+            for trial in typed:
+                recording.add(trial)
+        (sheet,) = [path for path in book.worksheet("until-six").paths if path.match("worksheets/*Ada*.xlsx")]
+        fill(
+            sheet,
+            {"hit": "1/6", "chance_2": "5/36", "mean_wait": 6, "likeliest_wait": 6},
+            release / "labs-worksheet.xlsx",
+        )
+        book.export(*book.list_sessions(), to=release / "labs-export.csv")
+        book.backup(release / "labs.db")
+
+
 def main() -> None:
     (release := RELEASES / sys.argv[1]).mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), Rollbook("stored.db") as book:
@@ -96,6 +131,7 @@ def main() -> None:
         book.export(1, 2, 4, to=release / "export.csv")
         shutil.copy("listed.csv", release)
         book.backup(release / "stored.db")
+        store_labs(release)
 
 
 if __name__ == "__main__":

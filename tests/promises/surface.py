@@ -39,6 +39,10 @@ COMMANDS = [
     "analyze loaded.csv --dice 5d6-4",
     "theory craps",
     "theory chicago --players 2",
+    "labs",
+    "theory decay",
+    "theory horse-race",
+    "theory chuck-a-luck",
     "theory 2d6 --out reports --format html",
     "report 3 --format html",
     "screen --class 7B",
@@ -115,7 +119,7 @@ def result_parts():
     with rollbook.Rollbook("copy.db") as book:
         results = [book.show(1), book.show_class("7B"), book.import_files("street-craps.xlsx"), book.record()]
         results += [book.analyze(1), book.theory("2d6"), book.screen(classroom="7B"), book.check("reports/worksheets")]
-        results.append(book.template(out="blank"))
+        results += [book.template(out="blank"), book.labs()]
     problem, choice = rollbook.Problem("what", "mend"), rollbook.Choice("label")
     for result in [*results, rollbook.DataError([problem]), rollbook.ChoiceNeededError("question", [choice])]:
         yield from parts_of(result)

@@ -30,6 +30,10 @@ SESSIONS = {
     8: {"origin": "browser", "student": "李 Simulated", "faces": [[2, 5]]},
     9: {"n": 10_002, "totals": [3, 10, 8] * 3334, "faces": [[1, 2], [6, 4], [3, 5]] * 3334},
 }
+LAB_TRIALS = [
+    *([5, 0, 3], [12, 36], [4, 10], ["green", "red", "blue", "red"], [1, 40, 4], [3.5, 1], [3.4], [84, 70, 57]),
+    *(["win", "lose"], [7, 12], ["a", "b"], [2, 0], [8, 4]),
+]
 
 
 @pytest.fixture(params=sorted(path.name for path in RELEASES.iterdir()))
@@ -101,3 +105,14 @@ def test_a_phone_goes_on_and_its_keys_are_remembered(released):
     with closing(Services("stored.db", Addresses())) as shared:
         create_app(shared).test_client().post("/api/rolls", json={"rolls": rolls}, headers=headers)
     assert released.show(8).to_dict()["totals"] == [7, 6]
+
+
+@pytest.mark.parametrize("release", sorted(path.parent.name for path in RELEASES.glob("*/labs.db")))
+def test_every_shape_of_trial_is_whole_and_its_worksheet_is_marked(release):
+    shutil.copytree(RELEASES / release, ".", dirs_exist_ok=True)
+    with Rollbook("labs.db") as stored, Rollbook("new.db") as imported:
+        imported.import_files("labs-export.csv")
+        for book in (stored, imported):
+            assert [book.show(each.id).to_dict()["totals"] for each in book.list_sessions()] == LAB_TRIALS
+        assert stored.analyze(classroom="larger-die").sessions[0].group_table["count"].tolist() == [1, 1]
+        assert stored.check("labs-worksheet.xlsx").table["marks"].tolist() == [3]  # 6 is not the likeliest wait
