@@ -12,9 +12,10 @@ PUBLIC |= {"GET /report-frame", "POST /api/leave"}
 def every_route(site):
     """Taken from the app, so that a route added later is tested too."""
     values = {"code": site.code, "student_id": 1, "session_id": 1, "script_id": 1, "filename": "base.css"}
+    values["what"] = "reports"
     routes = {"POST /api/rolls"}
     for rule in site.app.url_map.iter_rules():
-        path = re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(values[found[1]]), rule.rule)
+        path = re.sub(r"<(?:[^:>]+:)?(\w+)>", lambda found: str(values[found[1]]), rule.rule)
         routes |= {f"{method} {path}" for method in rule.methods - {"HEAD", "OPTIONS"}}
     return sorted(routes)
 
