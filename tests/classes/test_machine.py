@@ -5,6 +5,7 @@ For a longer run, set ROLLBOOK_MACHINE_RUNS.
 
 import os
 import random
+import sqlite3
 import tempfile
 from collections import Counter
 from contextlib import suppress
@@ -59,12 +60,14 @@ class Classroom(RuleBasedStateMachine):
         self.context = self.book._context
         self.intake = Intake(self.context)
         self.code = self.book.create_class("7B", dice="2d6", n=50).code
+        self.watcher, self.checked = sqlite3.connect(Path(self.folder.name, "rollbook.db")), None
         self.teams = {}  # each student's set of partners, themselves included
         self.held, self.files, self.phones, self.taken_back = {}, [], {}, set()
         self.serial = 0
         self.before, self.may_lose = {}, set()
 
     def teardown(self):
+        self.watcher.close()
         self.intake.close()
         self.book.close()
         self.folder.cleanup()
@@ -295,6 +298,13 @@ class Classroom(RuleBasedStateMachine):
 
     @invariant()
     def every_true_roll_counts_once_or_waits_on_a_choice(self):
+        stored = self.watcher.execute("PRAGMA data_version").fetchall()
+        state = repr((stored, self.teams, self.held, self.phones, self.taken_back))
+        if state != self.checked:  # many steps change neither the database nor the model
+            self.check_counts()
+        self.checked, self.may_lose, self.warnings = state, set(), []
+
+    def check_counts(self):
         info = self.book.show_class("7B")
         waiting = {each.sessions[1] for each in info.attention}
         assert {each.kind for each in info.attention} <= {"overlap"}
@@ -311,7 +321,7 @@ class Classroom(RuleBasedStateMachine):
             pool |= counting
         losers = {name for name, n in self.before.items() if name in counts and counts[name].total() < n}
         assert all(name in self.may_lose or name in " ".join(self.warnings) for name in losers)
-        self.before, self.may_lose, self.warnings = {name: each.total() for name, each in counts.items()}, set(), []
+        self.before = {name: each.total() for name, each in counts.items()}
         self.check_views(counts, Counter(total for held in pool.values() for total in held.rolls.values()))
 
     def check_views(self, counts, pool):

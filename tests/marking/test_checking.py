@@ -3,6 +3,7 @@ import re
 import shutil
 import zipfile
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -19,12 +20,20 @@ FULL = len(ANSWERS)
 ANN = Path("reports/worksheets/7B - Ann Lee.xlsx")
 
 
-@pytest.fixture
-def book():
-    with Rollbook("class.db") as book:
+@pytest.fixture(scope="module")
+def handed_out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handed out")
+    with Rollbook(folder / "class.db") as book:
         book.create_class("7B", game="craps", n=100)
         book.import_files(ROOT / "data/street-craps.xlsx", classroom="7B", student="Ann Lee")
-        book.worksheet("7B")
+        book.worksheet("7B", out=folder / "reports")
+    return folder
+
+
+@pytest.fixture
+def book(handed_out):
+    shutil.copytree(handed_out, ".", dirs_exist_ok=True)
+    with Rollbook("class.db") as book:
         yield book
 
 
@@ -33,8 +42,13 @@ def only_row(marks):
     return row
 
 
+@cache
+def _blank():
+    return load_workbook(ANN)
+
+
 def address(name):
-    return named_cell(load_workbook(ANN), name).coordinate
+    return named_cell(_blank(), name).coordinate
 
 
 @pytest.mark.parametrize("saved_as", ["xlsx", "ods", "xls"])

@@ -14,7 +14,7 @@ def test_from_hand_ins_to_a_gradebook():
         imported = book.import_files("class/hand-ins", classroom="Simulated")
         assert [(file.error, file.warnings) for file in imported.files] == [(None, ())] * 11
         assert [student.n for student in book.show_class("Simulated").students] == [100] * 10 + [60, 0]
-        book.worksheet("Simulated")
+        book.worksheet("Simulated", formats=["xlsx"])
         script["answers"](book, Path("reports"), Path("filled"))
         marks = book.check("filled")
     assert marks.failures == ()
