@@ -204,7 +204,7 @@ def _side_by_side(lab, done):
         answers = {"mean": 3.5, "centre_trend": "stays the same", "spread_trend": "gets smaller", "halving": 4}
         return answers | {"narrowest": ["1 die", "2 dice", "5 dice", "10 dice"][narrowest], "one_list": "no"}
     if lab == "de-mere":
-        bets, luckier = ["a 6 in 4 rolls", "a sum of 12 in 24 rolls"], max(done, key=lambda at: done[at].count("win"))
+        bets, luckier = ["a 6 in 4 rolls", "a double 6 in 24 rolls"], max(done, key=lambda at: done[at].count("win"))
         return {"better_bet": bets[0], "luckier_bet": bets[luckier], "gap": 51.775 - 49.140, "more_wins": "no"}
     return {"best_die": "none of them", "beats_1": "C", "beats_2": "A", "beats_3": "B"}
 

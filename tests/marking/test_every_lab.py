@@ -93,6 +93,8 @@ def test_a_class_goes_from_phones_to_full_marks(app, lab):
     named, nameless = map(text_of, reports.paths[1:3])
     assert (NAMES[-1] in named, NAMES[-1] in nameless) == (True, False)
     assert f" {len(NAMES)} students" in nameless
+    figures = re.findall(r"^\W*(Figure \d+[a-z]?)\. ", named, re.MULTILINE)
+    assert len(set(figures)) == len(figures) > 3
     for at, part in enumerate(LABS[lab]):
         pooled = part.pooled([own[at] for own in done.values() if at in own])
         assert [each for each in pooled if each not in nameless] == []

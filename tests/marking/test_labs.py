@@ -92,6 +92,9 @@ def test_the_known_values_are_right(lab, answers):
         ("until-six", "mean_wait", 5, "only the misses"),
         ("until-six", "chance_3", "125/1296", "one miss fewer"),
         ("decay", "half_life", 4.16, "ln 2 ÷ the chance"),
+        ("decay", "half_life", 4.2, "ln 2 ÷ the chance"),
+        ("product", "group_group1", "1/3", "equally likely"),
+        ("sample-means", "one_list", "yes", "own"),
         ("decay", "expected_3", 50, "fewer are removed each time"),
         ("horse-race", "many_races", 167, "chance of one move"),
         ("sample-means", "deviation_5", 0.342, "divided by the number of dice"),
@@ -128,7 +131,7 @@ def test_long_waits_share_the_last_row_and_count_in_full_in_the_mean():
 
 def test_a_slip_in_one_part_is_followed_through_to_the_comparison_and_no_further():
     answers = {"part2_hit": "1/11", "part2_miss": "10/11", "part2_chance_2": 0.102, "part2_chance_1": 0.898}
-    answers |= {"better_bet": "A sum of 12 in 24 rolls", "part1_miss": "10/11"}
+    answers |= {"better_bet": "A double 6 in 24 rolls", "part1_miss": "10/11"}
     assert statuses(sheet_of("de-mere"), answers) == ["wrong", *["followed"] * 4, "wrong"]
 
 

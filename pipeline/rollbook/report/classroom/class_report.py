@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from statistics import mode
+from string import ascii_lowercase
 from typing import Any
 
 from rollbook.analysis.decay import DecayAnalysis
@@ -91,7 +92,8 @@ def _of_decay(
 ) -> tuple[Document, Document]:
     pooled, members = study.whole, study.members
     half_lives = [each.half_life for each in members if each.half_life is not None]
-    facts = _of_members(study, members) | {"half_lives": half_lives}
+    facts = _of_members(study, members)
+    facts["half_lives"] = half_lives
     shown: Figures = {
         "half_lives": partial(everyone.half_lives_chart, half_lives, pooled.dice.half_life, facts["who"]),
         "students": partial(everyone.runs_table, members),
@@ -102,7 +104,8 @@ def _of_decay(
 
 def _of_parts(study: Analysis, classroom: str | None, options: ReportOptions) -> tuple[Document, Document]:
     wholes = [part.whole for part in study.parts]
-    facts = _of_members(study, [each for part in study.parts for each in _counted(part)]) | {"half_lives": ()}
+    facts = _of_members(study, [each for part in study.parts for each in _counted(part)])
+    facts["half_lives"] = ()
     # Partners share their trials, but each has a row.
     works = works_of([each for part in study.parts for each in part.sessions])
     document = parts_report(wholes, options, pool=Pool(classroom, facts["people"]))
@@ -115,9 +118,13 @@ def _with_members(
 ) -> tuple[Document, Document]:
     first = pools[0].whole
     sizes = [(each.whole.dice.title, [one.n for one in _counted(each)], each.whole.dice.trials) for each in pools]
+    # Its figures are numbered on from the report's, of which 2a and 2b are one.
+    taken = list({getattr(block, "label", "").rstrip(ascii_lowercase) for block in document.blocks} - {""})
 
     def report(*, names: bool) -> Document:
-        prose = Prose(options.templates, options.level, shown, **word_facts(first.dice, first.lab), **facts)
+        prose = Prose(
+            options.templates, options.level, shown, first=taken, **word_facts(first.dice, first.lab), **facts
+        )
         ending = prose.blocks("classroom/members.txt", names=names, pools=sizes)
         return replace(document, blocks=[*document.blocks, *ending])
 

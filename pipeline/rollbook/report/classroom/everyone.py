@@ -43,7 +43,9 @@ def runs_table(members: Sequence[DecayAnalysis]) -> Table:
         for each in sorted(members, key=lambda each: in_name_order(name_of(each.session)))
     ]
     note = f"Theory gives a half-life of {decimal(members[0].dice.half_life, 2)} throws. "
-    return Table(list(map(Column, headings)), rows, note=f"{note}Luck alone makes up to 1 result in 20 unusual.")
+    return Table(
+        list(map(Column, headings)), rows, "Each result.", note=f"{note}Luck alone makes up to 1 result in 20 unusual."
+    )
 
 
 def half_lives_chart(half_lives: Sequence[float], theory: float, who: str) -> Chart:
@@ -58,6 +60,7 @@ def half_lives_chart(half_lives: Sequence[float], theory: float, who: str) -> Ch
         f"Number of {who}s",
         f"Histogram of each {who}'s half-life. They run from {decimal(min(half_lives), 2)} to "
         f"{decimal(max(half_lives), 2)}, and theory is {decimal(theory, 2)}.",
+        f"Each {who}'s half-life, to the nearest {width:.3g} of a throw." if width < 1 else f"Each {who}'s half-life.",
     )
 
 
@@ -69,7 +72,7 @@ def parts_table(works: Sequence[Work], wholes: Sequence[SessionAnalysis]) -> Tab
         rows.append(Row([name_of(work[0].session), *(_result(by_dice.get(each.session.dice)) for each in wholes)]))
     measures = dict.fromkeys(map(_measure, wholes))
     columns = [Column("Name"), *(Column(each.dice.title) for each in wholes)]
-    return Table(columns, rows, note=f"Each cell gives {', or '.join(measures)}.")
+    return Table(columns, rows, "Each result, part by part.", note=f"Each cell gives {', or '.join(measures)}.")
 
 
 def _measure(whole: SessionAnalysis) -> str:

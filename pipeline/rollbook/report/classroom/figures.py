@@ -151,7 +151,7 @@ def _bar_width(narrowest: float, n: int) -> float:
     fewest = max(1, ceil(narrowest * n / 100))
     for width in ROUND_WIDTHS:
         trials = round(width * n / 100, 6)
-        if fewest <= trials <= 3 * fewest and (trials.is_integer() or trials >= MANY_IN_A_BAR):
+        if fewest <= trials <= 2 * fewest and (trials.is_integer() or trials >= MANY_IN_A_BAR):
             return width
     return 100 * (fewest | 1) / n  # an odd number, so that no share lies between two bars
 
