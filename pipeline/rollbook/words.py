@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 MOST_LISTED = 12
-_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NUMBER_NAMES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_SMALL_NUMBERS = ("no", *NUMBER_NAMES[:10])
 
 
 def spelt(count: int) -> str:

@@ -53,7 +53,7 @@ def write_templates(
             ("tally sheet", f".{kind}", render(tally_sheet(rolled, n, classroom, lab), kind, None, size))
             for kind in kinds
         ),
-        ("recorder", ".html", recorder_page(str(rolled), n, classroom)),
+        ("recorder", ".html", recorder_page(str(rolled), n, classroom, lab)),
     ]
     with OutputFolder(out) as folder:
         paths = [

@@ -11,13 +11,18 @@ from rollbook.ingest.spreadsheet.audit.checks import Checked, Faults, check, wit
 from rollbook.ingest.spreadsheet.audit.dice_choice import choose_dice
 from rollbook.ingest.spreadsheet.audit.doubts import with_doubts, without_slight
 from rollbook.ingest.spreadsheet.audit.leftovers import Sweep
-from rollbook.ingest.spreadsheet.audit.parts import parts_named, with_trials
-from rollbook.ingest.spreadsheet.audit.repeats import joined_where_numbering_runs_on, without_repeats
+from rollbook.ingest.spreadsheet.audit.parts import heads_trials, with_trials
+from rollbook.ingest.spreadsheet.audit.repeats import (
+    joined_where_numbering_runs_on,
+    joined_where_sorted_in_two,
+    without_repeats,
+)
 from rollbook.ingest.spreadsheet.cells import Grid, Kind
 from rollbook.ingest.spreadsheet.cells.labels import Label, take_labels
 from rollbook.ingest.spreadsheet.cells.markup import marked_up
 from rollbook.ingest.spreadsheet.cells.outcomes import with_outcomes_marked
 from rollbook.ingest.spreadsheet.cells.selection import parse_selection, selected
+from rollbook.ingest.spreadsheet.cells.shorthand import spelled_out
 from rollbook.ingest.spreadsheet.layouts.search import Contest, drafts_of, search
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.wanted import hints_for
@@ -74,7 +79,9 @@ def _of_common_dice(drafts: list[Draft], hints: Hints, options: ReadOptions) -> 
 
 def _of_a_lab(drafts: list[Draft], hints: Hints, options: ReadOptions) -> Settled:
     """Only lists of one part can repeat each other."""
-    drafts = with_trials(steering.with_kept(drafts, hints), hints, options.read_as, told=bool(options.dice))
+    drafts = with_trials(
+        steering.with_kept(joined_where_sorted_in_two(drafts), hints), hints, options.read_as, told=bool(options.dice)
+    )
     kept: list[Draft] = []
     repeats: list[Claim] = []
     for dice in dict.fromkeys(draft.stated_dice for draft in drafts):
@@ -98,11 +105,11 @@ def _prepared(sheets: list[Grid], options: ReadOptions) -> tuple[dict[Grid, list
         grid = marked_up(visible, hints.dice or hints.usual_dice)
         if len(hints.trials) > 1:  # "n = 5" is then a heading, and not the number of rolls
             ids = [
-                at for at, text in enumerate(grid.texts[:2000]) if text[:1] in "nN" and parts_named(text, hints.trials)
+                at for at, text in enumerate(grid.texts[:2000]) if text[:1] in "nN" and heads_trials(text, hints.trials)
             ]
             grid.kinds[np.isin(grid.text_ids, ids) & (grid.kinds == Kind.LABEL)] = Kind.WORD
         grid, own = take_labels(grid)
-        grid = with_outcomes_marked(grid, hints.trials) if hints.trials else grid
+        grid = with_outcomes_marked(spelled_out(grid, hints.trials), hints.trials) if hints.trials else grid
         labels[grid] = own
         kept.update({grid: wanted} if options.keep else {})
         set_aside += claims

@@ -14,7 +14,7 @@ from rollbook.ingest.spreadsheet.audit.parts import MEAN, names_the_outcome, par
 from rollbook.ingest.spreadsheet.cells import Grid, Kind
 from rollbook.ingest.spreadsheet.cells.headings import other_experiment
 from rollbook.ingest.spreadsheet.cells.outcomes import all_names, name_in, run_in
-from rollbook.ingest.spreadsheet.cells.words import tokens
+from rollbook.ingest.spreadsheet.cells.words import NAMES_A_RESULT, tokens
 from rollbook.labs.catalog import builtin_labs
 from rollbook.labs.lab import Lab
 
@@ -22,6 +22,16 @@ _MOST_TEXTS = 2000
 _SHORT = 12  # so few numbers may be counts, though they could be rolls
 _SO_MANY = re.compile(r"(?i)\b([0-9]{1,3}) (?:coins|tosses|flips)\b")
 _A_SAMPLE = re.compile(r"(?i)\b(?:n ?= ?|of )[0-9]|[0-9] dice\b")
+_CLUES = {
+    "coins": re.compile(r"(?i)^[0-9]+ ?h\b|^% ?heads"),
+    "difference": re.compile(r"^[1-6] ?[-–] ?[1-6] ?= ?[0-5]$"),
+    "product": re.compile(r"^[1-6] ?[x×*] ?[1-6]\b"),
+    "until-six": re.compile(r"(?i)\btook\b|\bfirst (?:six|6)\b|\b(?:get|for) a (?:six|6)\b"),
+    "de-mere": re.compile(r"(?i)\bdouble (?:six|6)|\b(?:six|6) in (?:4|four)\b|m[eé]r[eé]\b"),
+    "decay": re.compile(r"(?i)\btaken out\b|half.?life|\bat (?:the )?start\b|^ln ?\(?n"),
+    "horse-race": re.compile(r"(?i)\braces?\b"),
+    "chuck-a-luck": re.compile(r"(?i)\bchuck.a|\bbet on\b|^number of (?:sixes|6s)$"),
+}
 
 
 def may_be_a_lab(account: Account, *, asks: bool) -> bool:
@@ -35,9 +45,19 @@ def may_be_a_lab(account: Account, *, asks: bool) -> bool:
         for draft, dice in zip(account.drafts, account.dice, strict=True)
         if not draft.doubt or (draft.counts and not draft.experiment)
     ]
+    plainly_rolls = any(draft.faces or any(map(NAMES_A_RESULT, draft.headings[:1])) for draft, _ in read)
+    if not plainly_rolls and _clued(account):
+        return True
     if any(dice == "2d6" and draft.size > 3 for draft, dice in read):
         return False
     return asks or all(dice != "1d6" and draft.size <= _SHORT for draft, dice in read)
+
+
+def _clued(account: Account) -> set[str]:
+    """The labs that a sheet's first words speak of."""
+    texts = [text.strip() for grid in account.grids[:12] for text in grid.texts[:40] if len(text) < 80]
+    sides = {"coins"} if {text for text in texts if len(text) == 1} == {"H", "T"} else set()
+    return sides | {name for name, clue in _CLUES.items() if any(map(clue.search, texts))}
 
 
 def _are_means(claim: Claim) -> bool:
@@ -56,10 +76,12 @@ def labs_like(account: Account) -> Iterator[Choice]:
     texts = [text for grid in account.grids[:12] for text in grid.texts[:_MOST_TEXTS]]
     shown = {draft.experiment for draft in account.drafts if draft.experiment}
     suggested = shown or {other_experiment(text) or "" for text in texts if len(text) < 60}
+    clued = _clued(account)
     for name, lab in builtin_labs().items():
         dice = lab.dice
         if (
-            (other_experiment(dice.words) or "no") in suggested
+            name in clued
+            or (other_experiment(dice.words) or "no") in suggested
             or any(_has_names(grid, lab) for grid in account.grids[:12])
             or (dice.word == "mean" and any(MEAN(text) for text in texts))
             or len({part for text in texts for part in parts_named(text[:60], lab.all_dice)}) > 1
@@ -71,6 +93,8 @@ def labs_like(account: Account) -> Iterator[Choice]:
             yield Choice(lab.title, {"lab": name})
             for other in _variants(lab, account, texts):
                 yield Choice(lab.title, {"lab": name, "dice": str(other)})
+            if dice.count and dice.thrown[0].names and not dice.names and _has_names(account.grids[0], lab):
+                yield Choice("One coin", {"dice": dice.thrown[0].several(1)})
 
 
 def _has_names(grid: Grid, lab: Lab) -> bool:

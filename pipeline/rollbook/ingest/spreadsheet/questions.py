@@ -129,7 +129,7 @@ def _which_dice(account: Account) -> Question | None:
         return Question(draft.grid, problem.what, "", [], problem.mend)
     text = f"The numbers in {draft.range} run from {spread.low} to {spread.high}, which does not say what was rolled."
     choices = [Choice(name, {"dice": name}) for name in choices_of_dice(draft)]
-    ask = "Which dice were rolled? Choose only if these are sums or faces. Name any other dice with --dice."
+    ask = "Which dice were rolled? Choose only if these are sums or faces. Otherwise pass --dice or --lab."
     return Question(draft.grid, text, ask, choices, "If they are totals of dice, name the dice with --dice.")
 
 

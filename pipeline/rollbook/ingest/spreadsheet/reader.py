@@ -103,4 +103,5 @@ def _in_brief(account: Account) -> str | None:
     kinds = list(dict.fromkeys(result.rolls.dice for result in results))
     dice = " and ".join(map(str, kinds[:4]))
     sessions = f" in {len(results):,} sessions" if len(results) > 1 else ""
-    return f"{n + bad:,} {kinds[0].trials} of {dice}{sessions}" + (f", with {bad:,} to mend" if bad else "")
+    trials = kinds[0].trial if n + bad == 1 else kinds[0].trials
+    return f"{n + bad:,} {trials} of {dice}{sessions}" + (f", with {bad:,} to mend" if bad else "")

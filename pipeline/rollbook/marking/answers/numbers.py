@@ -10,6 +10,7 @@ from fractions import Fraction
 from math import log
 
 from rollbook.marking.answers.formula import UnreadableError, evaluate, nearest
+from rollbook.words import NUMBER_NAMES
 
 ENOUGH_FIGURES = 3
 LONGEST_TYPED = 200
@@ -29,21 +30,7 @@ _PHRASES = [
         (r"(?<![\d.,/])(\d+) +(\d+/\d+)", r"(\1+\2)"),  # 2 7/9
     ]
 ]
-_NUMBER_WORDS = (
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-)
+_NUMBER_WORDS = ("zero", *NUMBER_NAMES)
 _NUMBER_WORD = re.compile(rf"(?<!-)\b({'|'.join(_NUMBER_WORDS)})\b(?!-)")
 _TWO_FORMS = re.compile(r"(.+?)(?:\s+or\s+(.+)|\s*\(([^()]+)\)\s*)")
 

@@ -187,8 +187,10 @@ def _check_totals(
     def what(place: int) -> str:
         if not cells[place].is_filled:
             return "This count has no total beside it."
-        if values[place] == DISAGREES:
+        if values[place] == DISAGREES and dice.open_total:
             return f"The rolls on this row do not make one {word}, or not one of that length."
+        if values[place] == DISAGREES:
+            return f"The {word} here disagrees with the numbers beside it."
         shown = (
             f"{values[place]:g}"
             if cells[place].is_a(Kind.SEVERAL) and np.isfinite(values[place]) and dice.is_whole

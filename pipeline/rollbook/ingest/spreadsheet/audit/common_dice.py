@@ -10,7 +10,7 @@ import numpy as np
 from rollbook.dice import Dice
 from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.cells import Floats, Ints, Mask, is_whole, share
-from rollbook.ingest.spreadsheet.cells.words import NUMBER_NAMES
+from rollbook.words import NUMBER_NAMES
 
 USUAL_SIDES = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 TENS_DIE = "d:0,10,20,30,40,50,60,70,80,90"

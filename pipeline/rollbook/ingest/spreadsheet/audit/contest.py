@@ -30,7 +30,13 @@ def best_of(proposals: list[Proposal], hints: Hints) -> list[Proposal]:
     for own, proposal in sorted(zip(scores, proposals, strict=True), key=lambda pair: pair[0], reverse=True):
         if not any(other != own and other[0] >= own[0] and other[1] >= own[1] for other in scores):
             best.setdefault(_rolls_in(proposal), proposal)
-    return [proposal for proposal in best.values() if proposal.drafts] or list(best.values())
+    left = [proposal for proposal in best.values() if proposal.drafts] or list(best.values())
+    return sorted(left, key=lambda own: not _is_of_the_usual_dice(own, hints)) if len(left) > 1 else left
+
+
+def _is_of_the_usual_dice(proposal: Proposal, hints: Hints) -> bool:
+    drafts = [draft.take(slice(_SAMPLE)) for draft in proposal.drafts[:_SESSIONS]]
+    return bool(hints.usual_dice) and hints.usual_dice in choose_dice(drafts, hints)
 
 
 def _fit(proposal: Proposal, hints: Hints) -> Fit:

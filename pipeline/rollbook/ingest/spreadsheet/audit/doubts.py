@@ -9,11 +9,14 @@ from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit.common_dice import are_products
 from rollbook.ingest.spreadsheet.audit.dice_choice import spread_of
 from rollbook.ingest.spreadsheet.audit.draft import Draft
+from rollbook.ingest.spreadsheet.audit.parts import heads_trials, names_the_outcome, says_moves
 from rollbook.ingest.spreadsheet.cells import Floats, share
 from rollbook.ingest.spreadsheet.cells.headings import could_be_a_name, other_experiment, says_count
-from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, Words, stem, tokens
+from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, Words, stem
 
-_WINS = Words("win wins won winner winners races")
+_POINTS = Words("points wins")
+_ROLLED = Words("rolled rolls thrown")
+_ALSO_RAN = Words("my pick picked chose chosen backed second third nd rd last loser runner")
 
 
 def without_slight(drafts: list[Draft]) -> list[Draft]:
@@ -43,7 +46,8 @@ def with_doubts(drafts: list[Draft], dice: list[Dice | None], trials: tuple[Dice
         elif draft.student and draft.layout == "columns" and last_of[draft.block, draft.label] is not draft:
             doubt = f"a later line has the same name, {draft.student}, and may correct them"
         elif trials:
-            doubted.append(replace(draft, doubt=doubt or _unlike_the_trial(draft, own_dice)))
+            doubt = doubt or _unlike_the_trial(draft, own_dice) or _beside_the_outcomes(draft, drafts[:12], trials)
+            doubted.append(replace(draft, doubt=doubt))
             continue
         elif some_settled and not own_dice:
             doubt = doubt or "they do not fit the dice of the other rolls"
@@ -62,20 +66,34 @@ def _unlike_the_trial(draft: Draft, dice: Dice | None) -> str:
     """Numbers that a lab's trial could give, and that are likelier to be something else."""
     if not dice or draft.faces or draft.is_own_log:
         return ""
+    if dice.shape == "race" and (heading := next(filter(_ALSO_RAN, draft.headings[:1]), None)) and not draft.student:
+        return f'"{heading[:40]}" may not be the winner'
     own = {other_experiment(dice.words), None}
     if dice.count and not dice.is_plain_sum and dice.is_whole:
         for heading in (text for text in draft.headings if text != draft.student):
+            if _POINTS(heading):
+                return f'"{heading[:40]}" suggests the score of a game'
             if other_experiment(heading) not in own:
                 return f'"{heading[:40]}" suggests {other_experiment(heading)}'
-            if tokens(heading) == ("tails",) or tokens(heading)[-2:] == ("of", "tails"):
-                return f'"{heading[:40]}" is not the {dice.word}'
     if draft.counts is not None:
-        is_one_race = np.nanmax(draft.counts.values, initial=0) == getattr(dice, "length", None)
-        return "they may be the moves of one race" if is_one_race and not any(map(_WINS, draft.headings)) else ""
+        of_rolls = any(says_moves(own) or _ROLLED(own) for own in draft.headings) and draft.counts.whole.sum() > 1
+        return "they seem to count moves, which do not show who won" if dice.shape == "race" and of_rolls else ""
     totals = draft.results[np.isfinite(draft.results)]
-    if dice.divisor > 1 and len(totals) >= 12 and not (totals % dice.divisor).any():
-        return "they seem to be rounded to whole numbers, which hides the real means"
+    step = np.gcd.reduce([dice.divisor, *totals[:1000].astype(np.int64).tolist()])
+    if step > 1 and len(totals) >= 12:
+        to = "whole numbers" if step == dice.divisor else f"the nearest {step / dice.divisor:.3g}"
+        return f"they seem to be rounded to {to}, which hides the real means"
     return ""
+
+
+def _beside_the_outcomes(draft: Draft, drafts: list[Draft], trials: tuple[Dice, ...]) -> str:
+    """A score beside a list headed `Difference` is small too, and is no second run."""
+    if draft.student or draft.faces or draft.counts or not draft.heading or heads_trials(draft.heading, trials):
+        return ""
+    headed = (own for own in drafts if own.grid is draft.grid and own.counts is None and own.block != draft.block)
+    return next(
+        (f'only "{own.heading[:40]}" is headed as such' for own in headed if names_the_outcome(own.heading, trials)), ""
+    )
 
 
 def _is_a_stranger(draft: Draft, main: Draft) -> bool:

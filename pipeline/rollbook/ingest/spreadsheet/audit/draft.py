@@ -12,6 +12,7 @@ from rollbook.dice import Dice
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
 from rollbook.ingest.spreadsheet.cells import Cells, Floats, Grid, Mask, Series, span
 from rollbook.ingest.spreadsheet.cells.labels import Label
+from rollbook.ingest.spreadsheet.cells.series import DISAGREES
 from rollbook.labs.lab import Lab
 from rollbook.notices import Notice
 
@@ -47,6 +48,7 @@ class Way(NamedTuple):
     dice: Dice
     totals: Series | None
     faces: tuple[Series, ...] = ()
+    counts: Series | None = None  # in place of the draft's
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +141,13 @@ class Draft:
             counts=None if self.counts is None else self.counts[entries],
             also=tuple(cells[entries] for cells in self.also),
         )
+
+    def disputing(self, places: list[int]) -> "Draft":
+        """With the totals in these cells marked as contradicted by their neighbours."""
+        if not (places and self.totals):
+            return self
+        cells = self.totals.cells
+        return replace(self, totals=Series(cells, np.where(np.isin(cells.at, places), DISAGREES, self.totals.values)))
 
     def noting(self, *notices: Notice) -> "Draft":
         return replace(self, notices=self.notices + notices) if notices else self

@@ -9,11 +9,12 @@ from rollbook.ingest.spreadsheet.audit.draft import Draft
 from rollbook.ingest.spreadsheet.audit.ledger import Claim, Role
 from rollbook.ingest.spreadsheet.cells import Floats, Series, is_whole, share
 from rollbook.ingest.spreadsheet.cells.headings import are_people
-from rollbook.ingest.spreadsheet.cells.words import OVERVIEW, SHEET, stem
+from rollbook.ingest.spreadsheet.cells.words import OVERVIEW, SHEET, Words, stem
 from rollbook.notices import Notice
 
 _FEWEST_TO_RECOGNISE = 20
 _MOST_COMPARED = 300
+_PARITY = Words("odd odds even evens")
 
 
 def joined_where_numbering_runs_on(drafts: list[Draft]) -> list[Draft]:
@@ -30,6 +31,16 @@ def joined_where_numbering_runs_on(drafts: list[Draft]) -> list[Draft]:
             waiting.setdefault((*kind, draft.numbered[1] + 1), run)
     place = {draft: number for number, draft in enumerate(drafts)}
     return [joined(run) for run in sorted(runs, key=lambda run: place[run[0]])]
+
+
+def joined_where_sorted_in_two(drafts: list[Draft]) -> list[Draft]:
+    """Lists headed `Odd` and `Even` are one run, and either alone would mislead."""
+    for grid in dict.fromkeys(draft.grid for draft in drafts):
+        halves = [own for own in drafts if own.grid is grid and len(own.series) == 1 and _PARITY(own.heading)]
+        if len(halves) == 2 and halves[0].heading != halves[1].heading:
+            whole = replace(joined(halves), label="", student=None, headings=(), doubt="", ordered=False)
+            drafts = [whole if draft is halves[0] else draft for draft in drafts if draft is not halves[1]]
+    return drafts
 
 
 def joined(run: list[Draft]) -> Draft:

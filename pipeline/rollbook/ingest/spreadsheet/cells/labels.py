@@ -89,6 +89,8 @@ def _value(cells: Cells, row: int, column: int) -> tuple[int, str]:
     if has_colon:
         return (0, "") if heads_a_column and followed and right[0].is_word else (2, right[0].text)
     value = right[0].text
+    if len(cell.text) == 1 and not right[0].is_value:  # N for no
+        return 0, ""
     a_heading = (_A_HEADING(value) and not _is_notation(value)) or says_count(value)
     in_a_list = right[0].is_value and cells[max(0, row - 2) : row, column + 1].is_value.any()
     if followed or a_heading or in_a_list or (heads_a_column and topic_of(below[0, 0].text) is None):

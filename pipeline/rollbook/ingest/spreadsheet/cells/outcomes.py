@@ -1,4 +1,4 @@
-"""Outcomes as people write them: `Heads`, `r`, `Won`, `Horse 7`, `HTTH`, or a mean of `3,4`."""
+"""Outcomes as people write them: `Heads`, `r`, `Won`, `HTTH`, or a rounded mean."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from rollbook.dice import Dice
 from rollbook.dice.die import Die
 from rollbook.ingest.spreadsheet.cells.grid import Cells, Floats, Grid, Ints, Mask
 from rollbook.ingest.spreadsheet.cells.headings import says_count
-from rollbook.ingest.spreadsheet.cells.series import UNREADABLE, Series
+from rollbook.ingest.spreadsheet.cells.series import DISAGREES, UNREADABLE, Series
 from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.cells.words import SUMMARY, THEORY, Words, tokens
 
@@ -26,12 +26,12 @@ _SAME = {
 }
 _ANSWERS = dict.fromkeys(["yes", "y", "true", "✓"], True) | dict.fromkeys(["no", "n", "false", "✗"], False)
 _AROUND_A_NAME = re.compile(r"^(?:die|dice|player|number of|no\.? of) | (?:wins?|won)$")
+_BEATS = re.compile(r"(\w+) (?:beats?|>) ")
 _NEGATED = Words("no not never without fail failed miss missed")
 _A_FACT = SUMMARY | THEORY | Words("commonest winner overall")
-_HORSE = re.compile(r"(?i)(?:horse|pferd|cheval|caballo) ?(?:#|no\.?)? ?([0-9]{1,3})(?: w[io]ns?)?")
-_DECIMAL_COMMA = re.compile(r"[0-9]{1,3},[0-9]+")
 _BETWEEN = re.compile(r"[\s,;/-]+")
 _MOST_TEXTS = 20_000
+_MOST_LINES = 30  # that are searched for labels, and beyond a label for its counts
 
 
 def names_of(dice: Dice) -> dict[str, int]:
@@ -66,15 +66,8 @@ def run_in(text: str, names: Sequence[str]) -> list[str]:
 
 def with_outcomes_marked(grid: Grid, trials: Sequence[Dice]) -> Grid:
     """Outcomes in a list become values. Those that head a column or label a count stay words."""
-    grid = replace(grid, kinds=grid.kinds.copy(), numbers=grid.numbers.copy())
+    grid = replace(grid, kinds=grid.kinds.copy())
     texts = [text.strip() for text in grid.texts[:_MOST_TEXTS]]
-    numbers = {at: int(found[1]) + 0.0 for at, text in enumerate(texts) if (found := _HORSE.fullmatch(text))}
-    if any(dice.divisor > 1 for dice in trials):
-        numbers |= {at: float(own.replace(",", ".")) for at, own in enumerate(texts) if _DECIMAL_COMMA.fullmatch(own)}
-    table = np.full(len(grid.texts), np.nan)
-    table[list(numbers)] = list(numbers.values())
-    found = ~np.isnan(table[grid.text_ids]) & (grid.kinds > Kind.EMPTY)
-    grid.kinds[found], grid.numbers[found] = Kind.NUMBER, table[grid.text_ids[found]]
     if names := all_names(trials):
         grid.kinds[_listed(grid, texts, names, takes_answers=any(len(names_of(own)) == 2 for own in trials))] = (
             Kind.NAMED
@@ -101,7 +94,8 @@ def _listed(grid: Grid, texts: list[str], names: list[str], *, takes_answers: bo
     codes = table[grid.text_ids] * np.isin(grid.kinds, (Kind.WORD, Kind.MARKS))
     cells = grid.cells()
     counts = np.isin(grid.kinds, (Kind.NUMBER, Kind.MARKS, Kind.SEVERAL)) & (codes == 0)
-    codes = codes * ~_labels(cells, codes, _next(counts), run)
+    distant = _labels_at_a_distance(codes, counts, run) | _labels_at_a_distance(codes.T, counts.T, run).T
+    codes = codes * ~(_labels(cells, codes, _next(counts), run) | distant)
     # A word over a number is a heading, and so are its neighbours. So is "Win" over yes and no.
     below, first = _next(codes.T).T, _next(codes.T, -1).T == 0
     over_number = (codes > 0) & (codes < run) & first & _next(counts.T).T
@@ -141,7 +135,19 @@ def _labels(cells: Cells, codes: Ints, counted: Mask, run: int) -> Mask:
                 and (own[period:] == own[:-period]).all()
             )
             headed = any(says_count(text) or tokens(text) == ("wins",) for text in above)
-            labels[start:stop, column] = len(own) == period or stacked or headed
+            repeats = np.count_nonzero(own[1:] == own[:-1]) > 1  # as a list does, whatever stands beside it
+            labels[start:stop, column] = len(own) == period or stacked or (headed and not repeats)
+    return labels
+
+
+def _labels_at_a_distance(codes: Ints, counts: Mask, run: int) -> Mask:
+    """Columns that name each outcome once, with words or empty cells between them and their counts."""
+    labels, named = np.zeros(codes.shape, bool), np.count_nonzero(codes[:, :_MOST_LINES], axis=0)
+    for column in np.flatnonzero((named > 1) & (named < run)):
+        rows = np.flatnonzero(codes[:, column])
+        own, right = codes[rows, column], np.s_[column + 1 : column + _MOST_LINES]
+        once_each = len(rows) == len(set(own.tolist())) and own.max() < run - 1
+        labels[rows, column] = once_each and counts[rows, right].any() and not codes[rows, right].any()
     return labels
 
 
@@ -181,12 +187,13 @@ def _by_text(series: Series, totals: dict[str, int], heading: str) -> Series:
             turns = series.values[at]
             known = np.isfinite(turns) & (turns < len(run))
             values[at[known]] = np.array([totals.get(name, UNREADABLE) for name in run])[turns[known].astype(int)]
-    return Series(series.cells, values)
+    return Series(series.cells, np.where(series.values == DISAGREES, DISAGREES, values))
 
 
 def _meant_by_yes(heading: str, names: list[str]) -> tuple[str, str] | None:
     """The outcomes that yes and no stand for: the one that the heading asks about, or else a win."""
     said = {name for word in tokens(heading) if (name := _SAME.get(word, word)) in names}
+    said = {found[1]}.intersection(names) if (found := _BEATS.search(heading.casefold())) else said
     said = said or {"win"}.intersection(names)
     if len(names) != 2 or len(said) != 1 or _NEGATED(heading):
         return None

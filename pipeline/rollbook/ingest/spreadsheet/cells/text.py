@@ -4,7 +4,8 @@ import re
 from enum import IntEnum
 from math import nan
 
-from rollbook.ingest.spreadsheet.cells.words import MONTHS, NUMBER_NAMES
+from rollbook.ingest.spreadsheet.cells.words import MONTHS
+from rollbook.words import NUMBER_NAMES
 
 
 class Kind(IntEnum):

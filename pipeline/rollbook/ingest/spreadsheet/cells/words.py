@@ -83,6 +83,7 @@ OTHER = Words(
 SHEET = Words("sheet tabelle feuille feuil hoja planilha folha foglio blad ark arkusz лист table data log form raw")
 OVERVIEW = COUNT | TOTAL | Words("summary results chart charts graph analysis histogram stats statistics figure pivot")
 EXAMPLE = Words("example examples beispiel exemple ejemplo exemplo esempio voorbeeld")
+EVERYONE = Words("class all everyone together combined pooled")
 SIDES = Words("sides")
 OUTCOME = Words("w l win wins won winner lose loses loss losses lost craps natural out point made none then")
 _ASIDES = Words("most least favorite favourite lucky answer answers rating length position square space distance after")
@@ -99,7 +100,6 @@ EXPERIMENTS = {
     "payouts": Words("payout payoff pays prize winnings"),
     "marks": Words("quiz exam midterm"),
 }
-NUMBER_NAMES = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 TESTED = Words("casino loaded fair unfair weighted biased altered adjusted modified control normal regular")
 
 _MONTH_NAMES = (

@@ -30,7 +30,7 @@ _BRACKETED = re.compile(r"(?:^|(?<=,)) ?([(\[][0-9]+(?:, ?[0-9]+){1,5}[)\]])(?= 
 _RUN_OF_FACES = re.compile(r"^(?:([^\W\d][^:=,\n]{0,60}?)(?: ?[:=,] ?| ))?([1-6]{5,}(?: +[1-6]+)*) *$", re.MULTILINE)
 _LABELLED = re.compile(rf"([^\W\d][^,;:]{{0,60}}(?=:)|[0-9]+(?=[.):] ))[.):] *({_LIST})")
 _TYPED_PAIR = re.compile(r"[1-6], [1-6]")
-_PAIR_AND_REMARK = re.compile(r"^([1-6], ?[1-6])(?: +([^\d\s,][^\n,]*))? *$", re.MULTILINE)
+_PAIR_AND_REMARK = re.compile(r"^([1-6], ?[1-6])(?: +(?![-+x×*] ?[0-9])([^\d\s,][^\n,]*))? *$", re.MULTILINE)
 _DASHED = re.compile(r"^([0-9]+) ?[-–] ?([0-9]+) *$", re.MULTILINE)
 _CHAT = re.compile(
     r"(.*?)\b([0-9]*d[0-9]+(?:k[hl][0-9]+)?(?:[-+][0-9]+)?)\b(?:.*= *|[ :]*[(\[]|[ :]+(?=[0-9]+$))([-0-9, +]+)[)\]]?"

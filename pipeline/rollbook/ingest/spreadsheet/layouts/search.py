@@ -11,7 +11,7 @@ from rollbook.ingest.spreadsheet.cells.headings import are_people
 from rollbook.ingest.spreadsheet.cells.labels import Label, label_for
 from rollbook.ingest.spreadsheet.layouts import games, lists, pairs, tally, template, ticks
 from rollbook.ingest.spreadsheet.layouts.blocks import find_blocks, without_titles
-from rollbook.ingest.spreadsheet.layouts.labs import decay, waits
+from rollbook.ingest.spreadsheet.layouts.labs import bets, decay, picks, waits
 from rollbook.ingest.spreadsheet.layouts.labs import lists as lab_lists
 from rollbook.ingest.spreadsheet.layouts.labs import tally as lab_tally
 from rollbook.ingest.spreadsheet.limits import MOST_SESSIONS, check_limit
@@ -60,13 +60,19 @@ def _layouts(hints: Hints) -> list[Layout]:
     if hints.trials[0].shape == "decay":
         return [decay.propose]
     if not hints.in_whole_numbers:
-        return [lab_tally.propose, lab_lists.propose]
+        return [_named_or_means]
     return [tally.propose, pairs.propose, ticks.propose, _sides_or_numbers]
+
+
+def _named_or_means(block: Cells, hints: Hints) -> list[Proposal]:
+    exact = ticks.propose(block, hints) or bets.propose(block, hints)
+    return exact or [*lab_tally.propose(block, hints), *lab_lists.propose(block, hints)]
 
 
 def _sides_or_numbers(block: Cells, hints: Hints) -> list[Proposal]:
     """Coins are written one by one, or as the number of heads, and waits likewise."""
-    return waits.propose(block, hints) or (lab_lists if block.is_a(Kind.NAMED).any() else lists).propose(block, hints)
+    exact = waits.propose(block, hints) or picks.propose(block, hints)
+    return exact or (lab_lists if block.is_a(Kind.NAMED).any() else lists).propose(block, hints)
 
 
 def _as_summary(block: Cells, _: Hints) -> list[Proposal]:

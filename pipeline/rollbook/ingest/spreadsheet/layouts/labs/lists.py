@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from rollbook.ingest.spreadsheet.audit import Draft, Hints, Proposal, Role, Supp
 from rollbook.ingest.spreadsheet.audit.common_dice import gives_each
 from rollbook.ingest.spreadsheet.audit.derived import WORKED_OUT
 from rollbook.ingest.spreadsheet.audit.numbering import counts_again, counts_up
-from rollbook.ingest.spreadsheet.audit.parts import MEAN, parts_named
-from rollbook.ingest.spreadsheet.cells import Cells, Floats, Kind, Series, any_in_row, per_column, share, words
+from rollbook.ingest.spreadsheet.audit.parts import MEAN, heads_trials, parts_named, sample_of
+from rollbook.ingest.spreadsheet.cells import Cells, Floats, Kind, Mask, Series, any_in_row, per_column, share, words
 from rollbook.ingest.spreadsheet.cells.headings import SOMETHING_ELSE
 from rollbook.ingest.spreadsheet.cells.outcomes import all_names, as_sides, as_totals, is_answer, run_in
 from rollbook.ingest.spreadsheet.cells.series import as_faces
@@ -37,7 +38,9 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
     throws = _with_faces(free, hints.trials)
     used = {column for throw in throws for column in throw.columns}
     throws += [Throw.of_totals(own) for own in free if own not in used and _holds_outcomes(own, hints, bool(names))]
-    throws, again = _without_restatements(sorted(throws, key=lambda own: table.columns.index(own.first)), hints)
+    throws, again, disputed = _without_restatements(
+        sorted(throws, key=lambda own: table.columns.index(own.first)), hints
+    )
     if not throws:
         return []
     used = {*again, *counting[-1:], *(column for throw in throws for column in throw.columns)}
@@ -47,7 +50,9 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
     lines = Lines(table, throws, rest, counting[-1] if counting else None, claims, hints.trials)
     return [
         replace(
-            found, drafts=[_finished(own, hints, names) for own in found.drafts if own.size], support=Support.LIKELY
+            found,
+            drafts=[_finished(own, hints, names).disputing(disputed) for own in found.drafts if own.size],
+            support=Support.LIKELY,
         )
         for found in _arrangements(lines, hints)
     ]
@@ -69,7 +74,7 @@ def _table(block: Cells, hints: Hints, *, named: bool) -> Table:
         row
         for row in range(last + 1, len(table.body))
         if table.body[row].is_value.any() != bool(counts_up(table.body[: row + 1, 0].numbers[-8:]))
-        or any(map(words.SUMMARY, table.body[row].texts()))
+        or any(map(words.SUMMARY, table.body[row][table.body[row].is_word].texts()))
     ]
     headings = {column.heading for column in table.columns} - {""}
     wordy = np.flatnonzero(~any_in_row(table.body.is_value))[:SAMPLE].tolist()
@@ -91,7 +96,7 @@ def _holds_outcomes(column: Column, hints: Hints, named: bool) -> bool:
         return False
     series = column.series[:SAMPLE][cells.is_filled]
     readings = (gives_each(values, dice) for dice in hints.trials for values in _readings(series, dice))
-    headed = MEAN(column.heading) or bool(parts_named(column.heading, hints.trials))
+    headed = MEAN(column.heading) or heads_trials(column.heading, hints.trials)
     return (headed and bool(cells.is_value.any())) or any(share(possible) >= _MOST for possible in readings)
 
 
@@ -105,13 +110,17 @@ def _readings(series: Series, dice: Dice, heading: str = "") -> Iterator[Floats]
 def _with_faces(free: list[Column], trials: Sequence[Dice]) -> list[Throw]:
     """Neighbouring columns of faces, proved by the outcome beside them or by their headings."""
     throws: list[Throw] = []
-    for dice in sorted((own for own in trials if own.count > 1), key=lambda own: -own.count):
+    runs = [len(list(run)) for is_die, run in groupby(free, lambda own: words.DIE(own.heading)) if is_die]
+    unlisted = [sample for size in runs if (sample := sample_of(size, trials)) and sample not in trials]
+    for dice in sorted((own for own in (*trials, *unlisted) if own.count > 1), key=lambda own: -own.count):
         for start in range(len(free)):
             for throw in _faces_from(free[start:], dice, trials):
                 taken = {column for other in throws for column in other.columns}
                 if taken.isdisjoint(throw.columns):
                     end = start + len(throw.face_columns)
-                    beside = [own for own in [*free[end : end + 2], *free[:start][-1:]] if own not in taken]
+                    beside = [
+                        own for own in [*free[end : end + len(trials) + 1], *free[:start][-1:]] if own not in taken
+                    ]
                     total = next((own for own in beside if _agrees(throw, own, dice)), None)
                     if total or throw.proved:
                         throws.append(replace(throw, total=total, proved=True))
@@ -160,29 +169,43 @@ def _agrees(throw: Throw, column: Column, dice: Dice) -> bool:
     return any(share(values[known] == totals) >= _MOST for values in readings for totals in made)
 
 
-def _without_restatements(throws: list[Throw], hints: Hints) -> tuple[list[Throw], list[Column]]:
-    """A sum beside its mean, or yes and no beside the outcomes, is the same trials again."""
+def _without_restatements(throws: list[Throw], hints: Hints) -> tuple[list[Throw], list[Column], list[int]]:
+    """A sum beside its mean, or yes and no beside the outcomes, is the same trials again.
+
+    Gives the other throws, those columns, and the places of the cells that they contradict.
+    """
     again: list[Column] = []
-    for throw in (own for own in throws[:40] if not own.faces):
+    disputed: list[int] = []
+    alone = (own for own in throws[:40] if not own.faces)
+    for throw in sorted(alone, key=lambda own: bool(parts_named(own.heading, hints.trials))):
         column = throw.first
         others = [own.total for own in throws if own.total and own is not throw and own.total not in again]
         answers = all(map(is_answer, column.cells[column.cells.is_filled][:20].texts()))
-        if any(_restates(column, other, hints.trials, answers) for other in others[:40]):
-            again.append(column)
-    return [throw for throw in throws if throw.first not in again], again
+        for other in others[:40]:
+            both = column.cells.is_filled & other.cells.is_filled
+            if answers and _answers_follow(column.cells[both], other.cells[both]):
+                again.append(column)
+                break
+            agrees = max(_agreements(column, other, hints.trials), key=np.count_nonzero)
+            if share(agrees[both]) >= _MOST and (both.sum() > 4 or agrees[both].all()):
+                again.append(column)
+                disputed += other.cells.at[both & ~agrees].tolist()
+                break
+    return [throw for throw in throws if throw.first not in again], again, disputed
 
 
-def _restates(column: Column, other: Column, trials: Sequence[Dice], answers: bool) -> bool:
-    both = column.cells.is_filled & other.cells.is_filled
-    if answers:
-        pairs = set(zip(column.cells[both].text_ids, other.cells[both].text_ids, strict=True))
-        return len(pairs) == len({own for _, own in pairs}) and not is_answer(other.cells[both.argmax()].text)
-    return any(
-        share(as_totals(sums, dice, summed=True).values[both] == as_totals(means, dice).values[both]) == 1
-        for dice in trials
-        if dice.divisor > 1
-        for sums, means in [(column.series, other.series), (other.series, column.series)]
-    )
+def _answers_follow(answers: Cells, outcomes: Cells) -> bool:
+    pairs = set(zip(answers.text_ids, outcomes.text_ids, strict=True))
+    return len(pairs) == len({own for _, own in pairs}) and not any(map(is_answer, outcomes[:1].texts()))
+
+
+def _agreements(column: Column, other: Column, trials: Sequence[Dice]) -> Iterator[Mask]:
+    """The rows on which the two say the same, for each way in which they could."""
+    same_cells = column.cells.is_a(Kind.NAMED) & (column.cells.text_ids == other.cells.text_ids)
+    yield same_cells & (words.DIE(column.heading) and words.RESULT(other.heading) and trials[0].total_is_face)
+    for dice in (own for own in trials if own.divisor > 1):
+        for sums, means in [(column.series, other.series), (other.series, column.series)]:
+            yield np.asarray(sums.values == as_totals(means, dice).values)
 
 
 def _arrangements(lines: Lines, hints: Hints) -> list[Proposal]:

@@ -1,4 +1,4 @@
-"""A row for each wait with its rolls written out, in one cell or a cell each, and perhaps their number beside them."""
+"""A line for each wait with its rolls written out, in one cell or a cell each, and perhaps their number."""
 
 import numpy as np
 
@@ -7,9 +7,9 @@ from rollbook.ingest.spreadsheet.audit import Draft, Hints, Proposal, Role, Supp
 from rollbook.ingest.spreadsheet.audit.numbering import counts_up
 from rollbook.ingest.spreadsheet.cells import Cells, Series, any_in_row, share
 from rollbook.ingest.spreadsheet.cells.series import DISAGREES
-from rollbook.ingest.spreadsheet.cells.text import numbers_in
 from rollbook.ingest.spreadsheet.layouts.groups import find_groups
-from rollbook.ingest.spreadsheet.layouts.table import make_table
+from rollbook.ingest.spreadsheet.layouts.labs.written_out import rolls_in, side_by_side
+from rollbook.ingest.spreadsheet.layouts.table import Table, make_table
 from rollbook.ingest.spreadsheet.limits import LARGEST_BY_HAND
 
 _MOST = 0.8  # of the rows must be whole waits
@@ -19,18 +19,21 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
     dice = hints.dice
     if not isinstance(dice, Wait) or block.at.size > LARGEST_BY_HAND or hints.layout not in (None, "rolls"):
         return []
-    table = make_table(block, across=False)
+    return _in_rows(make_table(block, across=False), dice) or _in_rows(make_table(block, across=True), dice)
+
+
+def _in_rows(table: Table, dice: Wait) -> list[Proposal]:
     numeric = [column for column in table.columns if column.cells.is_value.any() and not column.holds_words]
     index = numeric.pop(0) if numeric and counts_up(numeric[0].sample) else None
     for count in [None, *numeric[:1], *numeric[-1:]]:
         if not (columns := [column for column in numeric if column is not count]):
             continue
-        cells = block.grid.cells_at(np.stack([column.cells.at for column in columns], axis=1))
+        cells = side_by_side(columns)
         used = any_in_row(cells.is_value)
-        rolls = [numbers_in(" ".join(cells[row].texts())) for row in np.flatnonzero(used)]
+        rolls = [rolls_in(cells[row], dice.throw) for row in np.flatnonzero(used)]
         whole = np.array(
             [
-                own.count(dice.target) == 1 and own[-1] == dice.target and all(map(dice.throw.gives, own))
+                own.count(dice.target) == 1 and own[-1:] == [dice.target] and all(map(dice.throw.gives, own))
                 for own in rolls
             ]
         )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from rollbook.ingest.spreadsheet.audit import Draft, Hints, Proposal, Role, Support
 from rollbook.ingest.spreadsheet.audit.theory import THEORY, lists_every_throw
 from rollbook.ingest.spreadsheet.cells import Cells, Kind, Series, words
+from rollbook.ingest.spreadsheet.layouts.labs.sides import checked_against_tails
 from rollbook.ingest.spreadsheet.layouts.lists import columns, rows
 from rollbook.ingest.spreadsheet.layouts.lists.lines import Lines, ways_to_sort
 from rollbook.ingest.spreadsheet.layouts.lists.margins import without_margins
@@ -42,6 +43,7 @@ def _rivals_of(drafts: list[Draft], table: Table, hints: Hints) -> list[Proposal
 
 def _finished(proposal: Proposal, table: Table, hints: Hints) -> Proposal:
     drafts = [draft.noting(*table.notices) for draft in proposal.drafts if draft.size or _is_unsaved(draft)]
+    drafts = [checked_against_tails(draft, table, hints.dice) for draft in drafts]
     options = {"layout": hints.layout} if hints.layout else proposal.options
     return replace(proposal, options=options, drafts=drafts, claims=[*table.claims, *proposal.claims])
 

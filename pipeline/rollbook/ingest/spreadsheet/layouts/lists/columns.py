@@ -6,7 +6,7 @@ import numpy as np
 
 from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role, Spread
 from rollbook.ingest.spreadsheet.audit.common_dice import look_like_rolls, parse_dice, sides_for_faces
-from rollbook.ingest.spreadsheet.audit.parts import are_students, names_the_outcome, parts_named, suggests_no_trials
+from rollbook.ingest.spreadsheet.audit.parts import are_students, heads_trials, side_counted, suggests_no_trials
 from rollbook.ingest.spreadsheet.cells import headings, share, words
 from rollbook.ingest.spreadsheet.layouts.groups import find_groups
 from rollbook.ingest.spreadsheet.layouts.lists.lines import Lines
@@ -18,7 +18,7 @@ FEWEST_SURE_ROLLS = 5
 
 def one_list(lines: Lines, throw: Throw, hints: Hints) -> Proposal:
     said = () if throw.faces else words.tokens(throw.heading)
-    of_a_lab = names_the_outcome(throw.heading, hints.trials)
+    of_a_lab = heads_trials(throw.heading, hints.trials)
     doubt = headings.SOMETHING_ELSE if said and all(map(words.NOT_ROLLS, said)) and not of_a_lab else ""
     named = bool(throw.faces) or throw.first.is_named_as_rolls or of_a_lab
     few = throw.draft.size < FEWEST_SURE_ROLLS and not (named and lines.numbering)
@@ -63,8 +63,9 @@ def column_each(lines: Lines) -> Proposal:
 def _doubts(lines: Lines, people: bool) -> list[str]:
     """For each line, why it may be something other than one more session."""
     texts = [throw.heading for throw in lines.throws]
-    if lines.trials and all(parts_named(text, lines.trials) or names_the_outcome(text, lines.trials) for text in texts):
-        return [""] * len(texts)
+    if lines.trials and all(heads_trials(text, lines.trials) for text in texts):
+        sides = [side_counted(text, lines.trials[0]) for text in texts]
+        return ["they may be the same tosses as the heads" if side and 0 in sides else "" for side in sides]
     if any(doubts := headings.odd_ones(texts, words.NAMES_A_RESULT, lambda own: suggests_no_trials(own, lines.trials))):
         return doubts
     if len(set(map(words.TOTAL, texts))) > 1 and not people:

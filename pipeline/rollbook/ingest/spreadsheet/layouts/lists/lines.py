@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from rollbook.dice import Dice
-from rollbook.ingest.spreadsheet.audit import Claim, Hints, Role
+from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Role
 from rollbook.ingest.spreadsheet.audit.common_dice import dice_for_totals, dice_that_fit, share_possible
-from rollbook.ingest.spreadsheet.audit.derived import follows_rolls
+from rollbook.ingest.spreadsheet.audit.derived import WORKED_OUT, follows_rolls
 from rollbook.ingest.spreadsheet.audit.numbering import counts_again, counts_up, lists_each_once
-from rollbook.ingest.spreadsheet.audit.parts import names_the_outcome, suggests_no_trials
+from rollbook.ingest.spreadsheet.audit.parts import names_the_outcome, side_counted, suggests_no_trials
 from rollbook.ingest.spreadsheet.audit.summaries import SUMS_UP, sums_up_each
 from rollbook.ingest.spreadsheet.cells import Floats, Kind, headings, share, words
+from rollbook.ingest.spreadsheet.layouts.labs.sides import coins_in
 from rollbook.ingest.spreadsheet.layouts.lists.throws import Throw, find_throws, is_one_roll
 from rollbook.ingest.spreadsheet.layouts.table import SAMPLE, Column, Table, pooled
 
@@ -108,6 +109,9 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
         if len(free) > _MANY and (column.looks_like_rolls or len(column.sample) < 8) and bases:
             continue
         line = column.series.values
+        if _is_the_other_side(column, bases, hints):
+            proved[column] = column.claimed_as(Role.DERIVED, WORKED_OUT)
+            continue
         rivals = [
             own for own in bases if not may_be_twins or words.RESULT(own.heading) or not _are_equal(own.results, line)
         ]
@@ -125,9 +129,18 @@ def _worked_out(throws: list[Throw], free: list[Column], hints: Hints) -> dict[C
     return proved
 
 
+def _is_the_other_side(column: Column, bases: list[Draft], hints: Hints) -> bool:
+    """Tails beside heads."""
+    dice = hints.dice
+    if not (dice and side_counted(column.heading, dice)) or hints.keeps(column.cells):
+        return False
+    return any(coins_in(own.results, column.series.values) for own in bases)
+
+
 def _is_one_more_list(column: Column, free: list[Column], hints: Hints) -> bool:
     """Lists of a few small numbers follow from each other by luck, so among many it takes a heading to suggest it."""
-    return len(free) > 2 and _fits(column, hints) and not (words.NOT_ROLLS | words.SUMMARY)(column.heading)
+    suggested = (words.NOT_ROLLS | words.SUMMARY)(column.heading) or side_counted(column.heading, hints.trials[0])
+    return len(free) > 2 and _fits(column, hints) and not suggested
 
 
 def _margins(throws: list[Throw], free: list[Column], hints: Hints) -> dict[Column, Claim]:

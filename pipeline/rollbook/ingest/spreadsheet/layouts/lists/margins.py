@@ -140,7 +140,8 @@ class _Row:
         sums = np.array([column[np.isfinite(column)].sum() for column in columns])
         # With no label, a number past the dice's range is more likely a slip than the rolls' count or spread.
         is_no_slip = self.is_impossible and (bool(self.label) or (values % 1 > 0).any() or (values == sums).any())
-        if proved and (is_no_slip or beyond_luck or (self.breaks_pattern and self.is_worded) or self._is_calculated()):
+        is_labelled = self.is_worded and (self.breaks_pattern or self.rows.of_means)
+        if proved and (is_no_slip or beyond_luck or is_labelled or self._is_calculated()):
             return Claim(Role.SUMMARY, self.cells, SUMS_UP, self.label)
         set_apart = self.breaks_pattern and bool(self.label)
         if (self.is_impossible and self.is_worded) or (set_apart and self.share_beyond):

@@ -5,13 +5,14 @@ from collections import Counter
 import numpy as np
 
 from rollbook.ingest.spreadsheet.audit import Claim, Hints, Proposal, Role, Support
-from rollbook.ingest.spreadsheet.audit.parts import names_the_outcome
+from rollbook.ingest.spreadsheet.audit.parts import heads_trials
 from rollbook.ingest.spreadsheet.cells import Cells, headings, share, words
 from rollbook.ingest.spreadsheet.layouts.tally.counts import Counts, Line, sort_counts
 from rollbook.ingest.spreadsheet.layouts.tally.drafts import drafts_for, stacked_tallies
 from rollbook.ingest.spreadsheet.layouts.tally.outcomes import Outcomes, find_outcomes
 
 TALLIES = ("tally", "pairs")
+_A_RACES_LENGTH = words.Words("rolls throws turns")
 _SHORTEST_EXPERIMENT = 9  # fewer numbered rows are as likely a tally as a list, whatever their headings
 
 
@@ -28,13 +29,15 @@ def _proposal(outcomes: Outcomes, hints: Hints) -> Proposal | None:
         return None
     (groups, naming), counts = stacked_tallies(outcomes), sort_counts(outcomes, hints)
     lines = [line for line in counts.lines if line.column not in naming]
+    if hints.dice and hints.dice.shape == "race" and not outcomes.is_complete:
+        lines = [line for line in lines if not _A_RACES_LENGTH(line.heading)]
     options = {"layout": hints.layout if hints.layout in TALLIES else outcomes.layout}
     claims = [*(Claim(Role.TEXT, outcomes.cells[outcomes.rows, column]) for column in naming), *counts.claims]
     if not lines:
         return _without_counts(outcomes, counts, options, claims) if outcomes.columns and len(groups) == 1 else None
     support = _support(outcomes, lines, counts)
-    if outcomes.support < 0 and any(
-        names_the_outcome(own.heading, hints.trials) and not words.COUNT(own.heading) for own in lines
+    if outcomes.support <= 0 and any(
+        heads_trials(own.heading, hints.trials) and not words.COUNT(own.heading) for own in lines
     ):
         support = Support.RULED_OUT  # "Number of rolls" beside "Trial" heads waits, and counts nothing
     least = Support.LIKELY if len(groups) > 1 or len(outcomes.rows) < 4 else Support.UNLIKELY
@@ -52,7 +55,9 @@ def _without_counts(
     outcomes: Outcomes, counts: Counts, options: dict[str, str], claims: list[Claim]
 ) -> Proposal | None:
     """Theory alone, a tally that was never filled in, or every throw written out."""
-    if not (outcomes.faces or counts.evidence or (outcomes.support > 0 and outcomes.is_complete)):
+    counted = not counts.lines and any(map(headings.counts_something, outcomes.headings[0][1:]))
+    headed = counted and outcomes.support >= Support.HEADED
+    if not (outcomes.faces or counts.evidence or headed or (outcomes.support > 0 and outcomes.is_complete)):
         return None
     role, support = (
         (Role.THEORY, Support.THEORY) if outcomes.faces else (Role.OUTCOME, Support.LIKELY + counts.evidence)

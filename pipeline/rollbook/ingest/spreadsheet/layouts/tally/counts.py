@@ -90,12 +90,15 @@ def sort_counts(outcomes: Outcomes, hints: Hints) -> Counts:
     counting += [line for line in unkept if (line.values == outcomes.values).all()]
     found.prove(counting, Role.INDEX)
     found.numbering = next(iter(counting), None)
+    if hints.trials:
+        stakes = [own for own in unkept if headings.other_experiment(own.heading) == "payouts" and own not in counting]
+        found.prove([own for own in stakes if (np.diff(own.values) >= 0).all()], Role.OTHER, "payouts")
     theory = [own for own in unkept if own not in counting and _is_theory(own, outcomes, chances)]
     theory = _without_perfect_counts(found, theory, hints)
     found.prove(theory, Role.THEORY, THEORY)
     _prove_derived(found, outcomes, [line.values for line in theory[:3]], chances[:1] if known.all() else [], hints)
     others = [line for line in lines if not line.is_countable and line not in theory][:_MOST_COMPARED]
-    found.lines = _with_repeats_doubted(found.lines) or _from_other_numbers(others, hints)
+    found.lines = with_repeats_doubted(found.lines) or _from_other_numbers(others, hints)
     shares = [line for line in others if any(_gives_shares_of(line, own) for own in found.lines[:_MOST_COMPARED])]
     found.prove(shares, Role.DERIVED, FROM_COUNTS)
     # A level line may be anything, unless it adds up to 1 or to the number of rolls.
@@ -189,7 +192,7 @@ def _summaries(lines: list[Line]) -> list[Line]:
     return [line for line, sums in zip(lines, summing, strict=True) if sums]
 
 
-def _with_repeats_doubted(lines: list[Line]) -> list[Line]:
+def with_repeats_doubted(lines: list[Line]) -> list[Line]:
     """One game's tally may stand in each player's row. One pair of twins among others is more likely a copy."""
     firsts = {line.values.tobytes(): line for line in reversed(lines)}
     again, why = set(), "they repeat the line before"

@@ -28,18 +28,20 @@ from rollbook.ingest.spreadsheet.cells.headings import says_count
 from rollbook.ingest.spreadsheet.cells.series import UNREADABLE, as_faces, as_numbers
 from rollbook.ingest.spreadsheet.cells.text import OPEN_BIN, is_slip, numbers_in
 from rollbook.ingest.spreadsheet.layouts.table import headings_of
+from rollbook.words import NUMBER_NAMES
 
 _LONGEST = 3000  # rows, unless a heading says that they are counted
 _FIRST_LINES = 6
 _SIDES = (4, 6, 8, 10, 12, 20)
 _ENDS = {(low, high) for low in (0, 1) for high in (*_SIDES, 100)} | {(2, 2 * sides) for sides in _SIDES}
 _AN_OUTCOME = words.RESULT | words.Words("x k bin bins horse")
+_PLAINLY_OUTCOMES = ("outcome", "face")
 _A_TARGET = words.Words("target need needed looking aim goal round ronde runde")
 _NOT_AN_OUTCOME = words.Words("player student group team game trial test column col v")
 _WHOSE = words.STUDENT | words.GROUP
 _NUMBERS_A_ROLL = re.compile(r"(?i)\brow\b|(roll|throw|trial) ?(#|no|num|count)")
 _ONE_NUMBER = re.compile(r"(?<![a-z0-9])([0-9]{1,5})(?![0-9]|d[0-9])(?:'?s\b)?")  # not that of 2d6 or d20
-_DIGITS = {name + end: str(at) for at, name in enumerate(words.NUMBER_NAMES, 1) for end in ("", "s", "es")}
+_DIGITS = {name + end: str(at) for at, name in enumerate(NUMBER_NAMES, 1) for end in ("", "s", "es")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +83,14 @@ class Outcomes:
         return f"{'' if self.turned and _WHOSE(corner) else corner} {self.wording}".strip()
 
     @cached_property
+    def lists_the_trial(self) -> bool:
+        return any(dice.count and set(self.listed.tolist()) == set(dice.distribution.totals) for dice in self.trials)
+
+    @cached_property
     def is_complete(self) -> bool:
-        """Whether it lists every total of some common dice."""
+        """Whether it lists every total of the lab's trial, or of some common dice."""
+        if self.lists_the_trial:
+            return True
         low, high = self.listed.min(), self.listed.max()
         return bool(((low, high) in _ENDS or high == 6 * low > 0) and len(np.unique(self.listed)) == high - low + 1)
 
@@ -92,6 +100,8 @@ class Outcomes:
         heading, steps = self.heading, np.diff(self.listed)
         if self.faces or not self.columns:
             return 0
+        if names_the_outcome(self.wording, self.trials) and self.listed[0] == 1 and not self.lists_the_trial:
+            return Support.UNLIKELY if (steps == 1).all() else Support.HEADED  # `Wait 1` may be the first wait
         if names_the_outcome(heading, self.trials):
             return Support.HEADED
         if _A_TARGET(heading) or (_WHOSE(heading) and not words.RESULT(heading)):
@@ -142,7 +152,8 @@ def _in_line(cells: Cells, column: int, *, counted: bool, trials: tuple[Dice, ..
         and (steps > 0).all()
         and n > 3
     )
-    if n < (2 if counted else 4) or abs(listed).max() > 10_000 or _NOT_AN_OUTCOME(wording):
+    labelled = counted and n > 0 and "".join(cells[: rows[0], column][-1:].texts()).casefold() in _PLAINLY_OUTCOMES
+    if n < (1 if labelled else 2 if counted else 4) or abs(listed).max() > 10_000 or _NOT_AN_OUTCOME(wording):
         return None
     if np.ptp(listed) > 2 * n + 10 and np.ptp(steps) and not (counted and trials):
         return None
