@@ -95,6 +95,15 @@ def test_craps_has_its_events_in_their_colours_and_the_grid(sqlite_site):
     ]
 
 
+@pytest.mark.parametrize(
+    ("lab", "said"),
+    [("craps", "49.3% of games are won"), ("chicago", "loses 23 a game"), ("chuck-a-luck", "loses 0.0787 a game")],
+)
+def test_the_reason_ends_with_who_gains(sqlite_site, lab, said):
+    """244/495, 7 − 10 × 3, and 17/216."""
+    assert said in revealed(sqlite_site, lab, joined=1, share=0)["parts"][0]["why"]["lines"][-1]
+
+
 def test_parts_are_never_pooled(sqlite_site):
     shown = revealed(sqlite_site, "sample-means", joined=2)
     assert [each["ours"]["n"] for each in shown["parts"]] == [60] * 4
@@ -147,7 +156,7 @@ def test_the_data_give_no_verdict_while_rolls_are_coming(site):
 
 @pytest.mark.parametrize(
     ("dice", "claim", "said"),
-    [("3d6", "10", "Joint first"), ("3d6", "9", "False"), ("d6", "3", "False: equally likely"), ("2d6", "7", "True")],
+    [("3d6", "10", "Joint first"), ("3d6", "9", "False"), ("d6", "3", "False (equally likely)"), ("2d6", "7", "True")],
 )
 def test_a_prediction_that_ties_is_told_so(sqlite_site, dice, claim, said):
     site = sqlite_site

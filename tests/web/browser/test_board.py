@@ -19,15 +19,17 @@ def expect_stage(page, stage):
 
 
 def check_fits(page):
-    for screen in SCREENS:
+    for screen in sorted(SCREENS, key=lambda each: each != page.viewport_size):
         page.set_viewport_size(screen)
         page.evaluate("dispatchEvent(new Event('resize'))")
         assert page.evaluate(LAYOUT_FAULTS) == [], (page.url, screen)
 
 
-@pytest.mark.parametrize("lab", ["craps", "horse-race", "sample-means", "decay"])
+# One lab for each layout. The d100 has the longest labels.
+@pytest.mark.parametrize("lab", ["craps", "horse-race", "sample-means", "decay", "de-mere", "fair-die"])
 def test_a_clicker_steps_through_a_lesson_that_fits_the_screen(room, lab):
-    page = open_board(room, simulated.play(room.book, f"board {lab}", joined=6, lab=lab), "join")
+    dice = "d100" if lab == "fair-die" else None
+    page = open_board(room, simulated.play(room.book, f"board {lab}", joined=6, lab=lab, dice=dice), "join")
     for stage in STAGES:
         expect_stage(page, stage)
         if stage == "compare":
@@ -40,7 +42,7 @@ def test_a_clicker_steps_through_a_lesson_that_fits_the_screen(room, lab):
     page.reload()
     expect_stage(page, "closing")
     expect(page.locator(".virtual")).to_have_count(0)
-    assert len(room.book.list_sessions(f"board {lab}")) == (24 if lab == "sample-means" else 6)
+    assert len(room.book.list_sessions(f"board {lab}")) == {"sample-means": 24, "de-mere": 12}.get(lab, 6)
     page.keyboard.press("3")
     expect_stage(page, "roll")
     expect(page.locator(".theory")).to_have_count(0)
@@ -59,6 +61,8 @@ def test_a_d20_keeps_every_number_and_forty_names_fit(room):
     check_fits(page)
     page.keyboard.press("1")
     expect_stage(page, "join")
+    page.set_viewport_size(SCREENS[0])
+    page.evaluate("dispatchEvent(new Event('resize'))")
     qr = page.locator("#invitation svg").bounding_box()
     page.keyboard.press("n")
     expect(page.locator("#names li")).to_have_count(40)

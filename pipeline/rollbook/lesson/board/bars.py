@@ -27,9 +27,10 @@ def view(part: Part, revealed: bool) -> Shown:
     dice, lab, bars = part.dice, part.lab, bars_of(part.dice)
     colours = [{total_colours(lab).get(total, PLAIN) for total in bar.totals} for bar in bars]
     events = _series(part, lab.groups, part.counts, revealed)
+    grouped = ", in groups" if len(bars) < len(dice.distribution.totals) else ""
     shown = {
         "chart": "bars",
-        "axis": capital(dice.word) + (f" ({bars[-1].label} means that or more)" if dice.open_total else ""),
+        "axis": capital(dice.word) + grouped + (f" ({bars[-1].label} means that or more)" if dice.open_total else ""),
         "labels": [bar.label for bar in bars],
         **_shared_axis(lab),
         "colours": [each.pop() if len(each) == 1 else PLAIN for each in colours],

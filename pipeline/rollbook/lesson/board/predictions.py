@@ -93,7 +93,9 @@ def _theory(lab: Lab, claim: Claim) -> Shown:
     (verdict,) = analyze_session(any_rolls, lab, [claim]).hypotheses
     if tied := len(verdict.tied_with):
         is_even = tied + 1 == len(lab.groups or lab.dice.distribution.totals)
-        return {"code": "false", "text": "False: equally likely"} if is_even else {"code": "tie", "text": "Joint first"}
+        return (
+            {"code": "false", "text": "False (equally likely)"} if is_even else {"code": "tie", "text": "Joint first"}
+        )
     return {"code": verdict.theory, "text": THEORY[verdict.theory]}
 
 

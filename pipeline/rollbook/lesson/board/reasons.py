@@ -10,6 +10,8 @@ from rollbook.dice.decay import Decay
 from rollbook.dice.repeats import Bet, Race, Until, Wait
 from rollbook.dice.rules import Sum
 from rollbook.dice.throw import Throw
+from rollbook.labs.games.chicago import Chicago
+from rollbook.labs.games.game import Game
 from rollbook.labs.games.solver import solve
 from rollbook.labs.lab import Lab
 from rollbook.lesson.board.colours import GAINS, LOSSES, PLAIN, total_colours
@@ -64,9 +66,19 @@ def _throw(dice: Dice, lab: Lab) -> Reason:
     number = f"{whole:,}" if whole <= MOST_WAYS_SHOWN else "many"
     lines = [f"There are {number} equally likely ways for {terms.the_dice} to land."]
     lines += [line(*each) for each in named[:MOST_LISTED]]
-    if lab.game and (solution := solve(lab.game)).rolls_variance and not solution.pays_early:
-        lines.append(f"Played to its end, {percent(solution.win)} of games are won.")
-    return dice, colours, lines
+    return dice, colours, lines + (_game(lab.game) if lab.game else [])
+
+
+def _game(game: Game) -> list[str]:
+    solution, lines = solve(game), []
+    if solution.rolls_variance and not solution.pays_early:
+        return [f"Played to its end, {percent(solution.win)} of games are won."]
+    if isinstance(game, Chicago):
+        lines.append("Each sum is the target once, and their chances add up to 1. So expect 1 hit and 10 misses.")
+    if not solution.net:
+        return [*lines, "On average, a player breaks even."]
+    amount = f"{float(f'{float(abs(solution.net)):.3g}'):,g}"
+    return [*lines, f"On average, a player {'gains' if solution.net > 0 else 'loses'} {amount} a game."]
 
 
 def _one_roll(dice: Until) -> tuple[dict[int, str], str]:

@@ -1,5 +1,5 @@
 // Bars, or a curve, over a row of outcomes. Numbers stand in rows below, where theory's marks cannot cover them.
-import { STEPS, canvas, described, line, percent, rounded, text, ticks, widest } from "./board-scale.js";
+import { STEPS, canvas, described, finePercent, line, percent, rounded, text, ticks, widest } from "./board-scale.js";
 import { shape } from "./dom.js";
 
 const SMALLEST = 0.56; // of the text's usual size
@@ -44,9 +44,9 @@ export function chart(room, part, series, { gains = [], numbers = true, colour =
 function rowsOf({ n, values, theory }, isCurve) {
   return [
     n && { name: "We got", kind: "count", texts: values.map(rounded) },
-    n && !isCurve && values.length <= FEW && { name: "Share", kind: "count", texts: values.map((value) => percent(value / n)) },
+    n && !isCurve && values.length <= FEW && { name: "Share", kind: "count", texts: values.map((value) => finePercent(value / n)) },
     theory && { name: "Expected", kind: "expected", texts: theory.expected.map(rounded) },
-    theory?.chances && { name: "Chance", kind: "expected", texts: theory.chances.map(percent) },
+    theory?.chances && { name: "Chance", kind: "expected", texts: theory.chances.map(values.length <= FEW ? finePercent : percent) },
   ].filter(Boolean);
 }
 
@@ -76,11 +76,16 @@ function labels(room, marks, { em, left, y }) {
   }
   const every = STEPS.find((step) => sizeOf(texts, step) >= SMALLEST * em) ?? marks.length;
   const size = sizeOf(texts, every);
-  const lastX = (label) => room.width - (widest([label], room) * size) / 2;
-  // Counted back from the last, which may be an open bin.
-  const kept = (place) => (marks.length - 1 - place) % every === 0;
-  const shift = Math.min(0, lastX(texts[texts.length - 1]) - marks[marks.length - 1][1]);
-  return marks.flatMap(([, x], place) => (kept(place) ? text(texts[place], place === marks.length - 1 ? x + shift : x, y, shift ? 0.8 * size : size) : []));
+  // Counted back from the last, which may be an open bin, and is moved in from the edge.
+  const shown = [];
+  for (let place = marks.length - 1, free = room.width; place >= 0; place -= every) {
+    const half = (widest([texts[place]], room) * size) / 2;
+    const x = Math.min(marks[place][1], room.width - half);
+    if (x + half > free + 0.5) continue;
+    shown.unshift(text(texts[place], x, y, size));
+    free = x - half - 0.2 * size;
+  }
+  return shown;
 }
 
 function bars({ x, y, slot, em, floor }, { n, values, theory }, colourOf, gains) {

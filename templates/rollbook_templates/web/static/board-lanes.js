@@ -1,5 +1,5 @@
 // Horses in their lanes: as far along as they have moved in one race, or as the races that they have won.
-import { canvas, described, line, percent, rounded, text, widest } from "./board-scale.js";
+import { canvas, described, finePercent, line, rounded, text, widest } from "./board-scale.js";
 import { formatted, shape } from "./dom.js";
 
 // `length` is that of the track, if this is one race.
@@ -10,7 +10,7 @@ export function lanes(room, part, { values, theory, length }, { gains = [], numb
   const columns = [
     !length && { name: "Won", kind: "count", texts: values.map(formatted) },
     headed && { name: "Expected", kind: "expected", texts: theory.expected.map(rounded) },
-    headed && { name: "Chance", kind: "expected", texts: theory.chances.map(percent) },
+    headed && { name: "Chance", kind: "expected", texts: theory.chances.map(finePercent) },
   ].filter(Boolean);
   const widthOf = ({ name, texts }) => (Math.max(widest(texts, room) * 0.8, headed * widest([name], room) * 0.65) + 0.6) * size;
   const left = (widest(part.labels, room) + 0.5) * size;

@@ -18,7 +18,7 @@ export function tiles({ events, figures }) {
 
 function tile({ label, ours, theory }, range) {
   const against = theory ? [" ", element("span", { class: "against" }, "theory ", element("b", {}, theory))] : [];
-  const lines = [element("p", { class: "label" }, label), element("p", {}, element("b", { class: "ours" }, ours ?? "–"), ...against)];
+  const lines = [element("p", { class: "label" }, label), element("p", {}, element("b", { class: "ours" }, ours ?? (theory ? "" : "–")), ...against)];
   return element("div", { class: "tile" }, ...lines, ...(range ? [element("p", { class: "note" }, range)] : []));
 }
 

@@ -26,11 +26,14 @@ export function ticks(top, most, least = 1) {
 
 export const rounded = (number) => formatted(number < 10 ? Math.round(number * 10) / 10 : Math.round(number));
 
-export function percent(share) {
+// To a tenth, where there is room, or where the point is a small difference.
+export function finePercent(share) {
   if (share > 0 && share < 0.0005) return "<0.1%";
-  if (share < 1 && share >= 0.995) return ">99%";
-  return `${share < 0.0995 ? Math.round(share * 1000) / 10 : Math.round(share * 100)}%`;
+  if (share < 1 && share >= 0.9995) return ">99.9%";
+  return `${Math.round(share * 1000) / 10}%`;
 }
+
+export const percent = (share) => (share < 0.0995 || share >= 0.995 ? finePercent(share) : `${Math.round(share * 100)}%`);
 
 export const described = (name, labels, values) =>
   `${name}. ${labels.flatMap((label, place) => (values[place] ? `${label}: ${rounded(values[place])}` : [])).join(", ") || "None yet"}.`;

@@ -6,7 +6,7 @@ import { lanes } from "./board-lanes.js";
 import { grid, tiles } from "./board-numbers.js";
 import { columns, plot } from "./board-pane.js";
 import { settled, votes } from "./board-predictions.js";
-import { percent } from "./board-scale.js";
+import { finePercent } from "./board-scale.js";
 import { counted, element, formatted } from "./dom.js";
 
 const VIRTUAL = "#b79ce0";
@@ -19,6 +19,8 @@ const named = (parts, part) => (parts.length > 1 ? [title(part.title)] : []);
 const eachPart = (parts, make) => columns(parts.length === 4 ? 2 : Math.min(parts.length, 3), ...parts.map((part, place) => stack(...make(part, place))));
 const gainsOver = (now, before) => now.values.map((value, place) => (before ? value - (before.values[place] ?? 0) : 0));
 const THEORY = [["theory", "Theory"], ["luck", "Range that luck gives, 19 times in 20"]];
+// Before the first roll, theory is for as many as one student will make.
+const ahead = ({ parts, n, planned }) => (n || parts[0].chart === "curve" ? [] : [["", `In ${trialsOf(parts[0], planned)}`]]);
 
 function join({ instructions }) {
   const steps = element("ol", { class: "steps" }, ...instructions.map((step) => element("li", {}, step)));
@@ -50,14 +52,13 @@ const roll = ({ parts }, { before }) => ({ view: [results(parts, before, false)]
 
 function reveal(summary, { before }) {
   const { parts, n, done } = summary;
-  const ahead = n || parts[0].chart === "curve" ? [] : [["", `In ${trialsOf(parts[0], summary.planned)}`]];
   const judged = parts.flatMap((part) => {
     const list = settled(part, summary);
     return list.length ? [...(parts.length > 1 ? [element("h3", {}, part.title)] : []), ...list] : [];
   });
   const waiting = n && !done ? [note("Our data give their verdict once all have finished, or recording is closed.")] : [];
   const quiet = n && !parts.some((part) => part.signal.raised) ? [note(parts[0].signal.text)] : [];
-  const view = [results(parts, before, true), key(...ahead, ...THEORY)];
+  const view = [results(parts, before, true), key(...ahead(summary), ...THEORY)];
   return judged.length ? { view, side: [title("Our predictions"), ...judged, note("Theory assumes that there is no bias."), ...waiting, ...quiet] } : { view: [...view, ...quiet] };
 }
 
@@ -73,7 +74,8 @@ function theoryAlone({ ours: { theory } }) {
   return { values: theory.chances.map((chance) => 100 * chance), unit: "%" };
 }
 
-function compare({ parts }, { virtual }) {
+function compare(summary, { virtual }) {
+  const { parts } = summary;
   const panels = parts.flatMap((part, place) => {
     const made = virtual.of(part, place);
     const size = (n) => (part.chart === "curve" ? counted(n, "run") : trialsOf(part, n));
@@ -86,14 +88,14 @@ function compare({ parts }, { virtual }) {
     ];
   });
   const marked = virtual.presses() ? [["virtual", "Made by this computer, and not stored"]] : [];
-  return { view: [columns(panels.length / parts.length, ...panels), key(...THEORY, ...marked)] };
+  return { view: [columns(panels.length / parts.length, ...panels), key(...ahead(summary), ...THEORY, ...marked)] };
 }
 
 function closing({ parts }, { virtual }) {
   const charts = eachPart(parts, (part, place) => {
     const { label, unit, chance, ours } = part.closing;
-    const so = ours.length ? `we have ${percent(ours[ours.length - 1][1])}, ` : "";
-    const heading = `${parts.length > 1 ? `${part.title} · ${label}` : `${label}, as a share of all ${unit}`}: ${so}theory ${percent(chance)}`;
+    const so = ours.length ? `we have ${finePercent(ours[ours.length - 1][1])}, ` : "";
+    const heading = `${parts.length > 1 ? `${part.title} · ${label}` : `${label}, as a share of all ${unit}`}: ${so}theory ${finePercent(chance)}`;
     return [title(heading), plot((room) => closingChart(room, part.closing, virtual.of(part, place)?.path))];
   });
   const made = virtual.of(parts[0], 0);
