@@ -21,6 +21,11 @@ UNWANTED_FEATURES = [
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "AvoidUnnecessaryBeforeUnloadCheckSync"),
     *("MediaRouter", "OptimizationHints", "AimEnabled", "PreconnectToSearch", "NetworkTimeServiceQuerying"),
 ]
+# Only the faults leave the browser: the whole result takes longer to send than to find.
+SERIOUS_FAULTS = """axe.run({ resultTypes: ["violations"], selectors: false }).then(({ violations }) =>
+    violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .map(({ id, nodes }) => [id, nodes[0].html]))"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -88,9 +93,10 @@ def downloaded(page, button):
 
 def check_accessible(page):
     """axe-core finds nothing serious, and nothing makes the page scroll sideways."""
-    found = Axe().run(page).response["violations"]
-    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+    page.wait_for_load_state()  # its words can show before its styles and scripts have come
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    assert page.evaluate(SERIOUS_FAULTS) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 

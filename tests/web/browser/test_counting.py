@@ -1,5 +1,8 @@
 """The pages keep one count, and take one click for one action."""
 
+import re
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.book.files import some_totals, write_totals
@@ -81,13 +84,16 @@ def test_the_teacher_pairs_copiers_and_settles_an_overlap(room):
     assert [(each.n, each.partners) for each in students] == [(100, ("Ben",)), (100, ("Ann",)), (100, ())]
 
 
-def test_a_form_sent_before_the_pages_script_has_come_waits_for_it(room):
+def test_what_is_done_before_the_pages_script_has_come_waits_for_it(room):
     code, teacher, held = room.book.create_class("slow").code, room.teacher(), []
     teacher.route("**/static/uploads.js", lambda route: held.append(route), times=1)
     with teacher.expect_request("**/static/uploads.js"):
         teacher.goto(f"{room.url}/teacher/classes/{code}", wait_until="commit")
-    teacher.get_by_text("Add a student").click()
-    teacher.get_by_label("Name", exact=True).fill("Ben")
-    teacher.get_by_role("button", name="Add", exact=True).click()
-    held[0].continue_()
-    expect(teacher.get_by_role("link", name="Ben")).to_have_count(1)
+    teacher.get_by_label("Virtual dice are allowed").check()
+    Path("log.csv").write_text("Die 1,Die 2\n3,4\n1,6\n", encoding="utf-8")
+    teacher.get_by_label("Drop spreadsheets").set_input_files("log.csv")
+    teacher.get_by_role("button", name="Download blank logs").click()
+    with teacher.expect_download():
+        held[0].continue_()
+    expect(teacher.locator(".upload-summary")).to_have_text("1 of 1 file stored.")
+    expect(teacher.locator("#switched-on")).to_have_attribute("data-state-of", re.compile("allows_virtual"))

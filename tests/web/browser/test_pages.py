@@ -21,7 +21,7 @@ def open_everything(page):
 
 def test_every_page_is_accessible_and_works_by_keyboard(room):
     code = room.book.create_class("keys", game="craps").code
-    room.book.roll(classroom="keys", student="Ben")
+    room.book.roll(classroom="keys", student="Ben", seed=1)
     phone = room.student(code, "Ann")
     open_everything(phone)
     check_accessible(phone)
@@ -50,7 +50,8 @@ def test_every_page_is_accessible_and_works_by_keyboard(room):
     expect(teacher.locator(".pass")).to_be_visible()
     open_everything(teacher)
     check_accessible(teacher)
-    teacher.get_by_role("link", name="recorded 2d6").press("Enter")
+    with teacher.expect_navigation():
+        teacher.get_by_role("link", name="recorded 2d6").press("Enter")
     teacher.get_by_label("Roll number").fill("1")
     teacher.keyboard.press("Tab")
     teacher.keyboard.type("6 7\n")

@@ -1,7 +1,9 @@
 """The teacher's ways in: a lab of one's own, a file to write up, and a die to test."""
 
+import re
 from pathlib import Path
 
+import docx
 from playwright.sync_api import expect
 
 from tests.web.browser.conftest import PHONE, check_accessible, downloaded
@@ -41,10 +43,31 @@ def test_a_dropped_file_is_a_report_on_screen_in_three_clicks(room):
     page.get_by_label("Drop spreadsheets").set_input_files("my rolls.csv")
     expect(page.get_by_role("link", name="See the report")).to_be_visible()
     page.get_by_label("The lab").select_option("craps")
+    page.get_by_label("Your name").fill("Priya Shah")
+    page.get_by_label("Your name").blur()
+    expect(page.locator(".upload[data-state=stored]")).to_contain_text("for Priya Shah")
     page.get_by_role("link", name="See the report").click()
-    expect(page.locator("article")).to_contain_text("craps")
+    expect(page.locator("article header")).to_contain_text(re.compile("craps.*Priya Shah", re.DOTALL))
     assert page.locator("article img").first.evaluate("(chart) => chart.decode().then(() => chart.naturalWidth)")
     check_accessible(page)
+    page.get_by_label("Format to save").select_option("docx")
+    assert "craps" in docx.Document(downloaded(page, "Save")).paragraphs[0].text
+
+
+def test_only_the_files_just_dropped_are_given_to_a_class(room):
+    room.book.create_class("given", dice="2d6")
+    for name, log in [("Old Log", "2,2\n1,5"), ("Ann Lee", "3,4\n1,6"), ("Book1", "5,5\n6,1\n1,2")]:
+        Path(f"{name}.csv").write_text(f"Die 1,Die 2\n{log}\n", encoding="utf-8")
+    room.book.import_files("Old Log.csv")
+    page = room.teacher()
+    page.get_by_label("Drop spreadsheets").set_input_files(["Ann Lee.csv", "Book1.csv"])
+    expect(page.locator(".upload-summary")).to_have_text("2 of 2 files stored.")
+    page.get_by_label("Are these hand-ins?").select_option(label="given")
+    page.locator("#give button").dblclick()
+    page.get_by_label("Book1.csv?").select_option(label="Ann Lee")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save whose").click()
+    assert [(each.student, each.n) for each in room.book.list_sessions("given")] == [("Ann Lee", 2), ("Ann Lee", 3)]
 
 
 def test_a_classs_reports_link_to_each_other_in_the_browser(room):

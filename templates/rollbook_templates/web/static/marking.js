@@ -1,5 +1,5 @@
 // The pages for marks: adding worksheets, and marking one question across the class.
-import { byId, setText } from "./dom.js";
+import { byId, last, setText } from "./dom.js";
 import { createQueue } from "./mark-queue.js";
 import { showOutcome, showProgress, whenSubmitted } from "./outcome.js";
 import { runJob } from "./server.js";
@@ -89,7 +89,7 @@ function startMarking() {
   byId("onward").addEventListener("keydown", (event) => {
     if (event.key !== "ArrowUp") return;
     event.preventDefault();
-    goTo(cards.at(-1));
+    goTo(last(cards));
   });
   queue.unsent().forEach((change) => cardOf(change) && show(cardOf(change), change));
   showWhatIsLeft();

@@ -1,4 +1,5 @@
 // Which of a sheet's cells are selected: by dragging, shift-click, the keyboard, or picking two corners on a phone.
+import { last } from "./dom.js";
 
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-10, 0], PageDown: [10, 0], Home: [0, -1], End: [0, 1] };
 const FAR = 1e6;
@@ -60,7 +61,7 @@ export class Selection {
   pickColumn(column, extend) {
     this.anchor = this.cells[0][extend || this.picking === "last" ? this.placeOf(this.anchor)[1] : column];
     this.picking = this.picking === "first" ? "last" : null;
-    this.moveTo(this.cells.at(-1)[column], true, false);
+    this.moveTo(last(this.cells)[column], true, false);
   }
 
   press(event) {

@@ -7,7 +7,8 @@ export const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf]
 addEventListener(
   "click",
   (event) => {
-    if (event.detail < 2 || !event.target.closest("button, label:has([role=switch])")) return;
+    const isSwitch = event.target.closest("label")?.control?.matches("[role=switch]");
+    if (event.detail < 2 || !(isSwitch || event.target.closest("button"))) return;
     event.preventDefault();
     event.stopPropagation();
   },
