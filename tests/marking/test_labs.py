@@ -1,7 +1,7 @@
 """Each lab's worksheet, marked against values that were worked out apart from the code under test."""
 
 import json
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 
 import pytest
@@ -161,6 +161,14 @@ def test_each_part_has_cells_and_charts_of_its_own_in_a_workbook():
 def test_an_older_template_gains_the_section_on_a_labs_hypothesis():
     sheet = Worksheet(sheet_of("difference").parts, ROOT / "tests/marking/release_1")
     assert 'The probability of "Player A wins" is 1/2' in to_text(sheet.blank(OWNER), 500)
+
+
+def test_a_game_with_new_rules_gets_a_worksheet_on_its_dice():
+    chicago = sheet_of("chicago").parts[0]
+    game = type("NewGame", (type(chicago.lab),), {"rules": "new"})
+    lab = game(**{field.name: getattr(chicago.lab, field.name) for field in fields(chicago.lab)})
+    text = to_text(Worksheet([replace(chicago, lab=lab)]).blank(OWNER), 500)
+    assert ("Complete Figure 3" in text, "What the game is worth" in text) == (True, False)
 
 
 def test_a_race_with_too_many_horses_is_refused():

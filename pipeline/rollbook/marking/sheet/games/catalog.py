@@ -15,5 +15,6 @@ _BY_RULES: dict[str, Callable[[Paper, Experiment], dict[str, Table]]] = {
 
 
 def game_tables(paper: Paper, experiment: Experiment) -> dict[str, Table]:
+    """A game with no questions of its own is asked only about its dice."""
     game = experiment.lab.game if experiment.lab else None
-    return _BY_RULES[game.rules](paper, experiment) if game else {}
+    return _BY_RULES[game.rules](paper, experiment) if game and game.rules in _BY_RULES else {}
