@@ -8,6 +8,8 @@ from tests.web.browser.small_phone import begin, join
 
 def test_a_whole_lesson(own_room):
     room, teacher = own_room, own_room.teacher()
+    teacher.get_by_role("link", name="New class").click()
+    teacher.get_by_role("link", name="Which sum is likeliest?").click()
     teacher.get_by_label("Class name").fill("7B")
     teacher.get_by_label("Rolls each").fill("4")
     teacher.get_by_role("button", name="Create class").click()
