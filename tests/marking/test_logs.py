@@ -12,6 +12,7 @@ from rollbook.document import Blank, Table
 from rollbook.errors import UsageError
 from rollbook.ingest.spreadsheet.options import ReadOptions
 from rollbook.ingest.spreadsheet.reader import read_log
+from rollbook.labs.catalog import builtin_labs
 from rollbook.marking.logs.excel_log import excel_log
 from rollbook.marking.logs.tally_sheet import tally_sheet
 from tests.programs import convert_with_libreoffice
@@ -119,3 +120,19 @@ def test_blank_logs_need_no_database():
             "1d1000 recorder.html",
         ]
     assert not Path("class.db").exists()
+
+
+def test_a_race_gets_a_track_and_means_get_no_tally():
+    def shapes(name):
+        lab = builtin_labs()[name]
+        tables = [block for block in tally_sheet(lab.dice, 20, None, lab).blocks if isinstance(block, Table)]
+        return [(len(table.rows), len(table.columns) - 1) for table in tables]
+
+    assert shapes("horse-race") == [(2, 10), (11, 10)]
+    assert shapes("sample-means") == [(2, 10)] * 4
+
+
+def test_the_excel_log_takes_the_paper_that_was_asked_for():
+    with Rollbook("class.db") as book:
+        log = book.template("2d6", 10, paper="letter").paths[0]
+    assert load_workbook(log).active.page_setup.paperSize == 1

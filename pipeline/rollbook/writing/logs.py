@@ -48,7 +48,7 @@ def write_templates(
     if not 1 <= n <= MOST_ROLLS:
         raise UsageError(f"A blank log can have from 1 to {MOST_ROLLS:,} rolls. Choose another number with -n.")
     files = [
-        ("roll log", ".xlsx", excel_log(rolled, n, classroom, lab)),
+        ("roll log", ".xlsx", excel_log(rolled, n, classroom, lab, size)),
         *(
             ("tally sheet", f".{kind}", render(tally_sheet(rolled, n, classroom, lab), kind, None, size))
             for kind in kinds

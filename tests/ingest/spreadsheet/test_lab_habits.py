@@ -53,6 +53,11 @@ READ = {
         "Colour,,Frequency;Red,,3;Blue,,1;Green,,2",
         {SPINNER: "red red red blue green green"},
     ),
+    "no number for the first spin": (
+        "spinner",
+        "Spin,Colour;n/a,Red;2,Blue;3,Red;4,Red;5,Green",
+        {SPINNER: "red blue red red green"},
+    ),
     "rolls run together": ("until-six", "Trial,Rolls,Count;1,3146,4;2,6,1;3,226,3;4,5516,4", {WAIT: "4 1 3 4"}),
     "a column for each wait": (
         "until-six",
@@ -163,6 +168,7 @@ def test_two_bets_under_spanning_headings_stay_apart():
 
 
 CONTRADICTED = {
+    "B26": ("coins", "Flip,Result;" + ";".join(f"{flip},{'HHT'[flip % 3]}" for flip in range(1, 26))),
     "B4": ("coins", "Trial,Heads,Tails;1,7,3;2,4,6;3,5,4;4,8,2;5,3,7"),
     "B5": ("sample-means", "Trial,Total of 5 dice,Mean;1,17,3.4;2,21,4.2;3,14,2.8;4,19,3.6;5,15,3"),
     "C3": ("de-mere", "Game,Rolls,Result;1,1 4 2 2,L;2,3 6 1 1,L;3,5 5 6 1,W;4,2 3 4 5,L"),

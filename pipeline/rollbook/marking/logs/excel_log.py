@@ -13,6 +13,7 @@ from rollbook.dice.log_headings import log_headings, outcome_word
 from rollbook.labs.lab import Lab
 from rollbook.render.excel.styles import FONT, Styles
 from rollbook.render.palette import ACCENT, RULE
+from rollbook.render.paper import A4, Paper
 from rollbook.words import describe_values
 
 MOST_ROLLS = 10_000
@@ -22,11 +23,11 @@ LONGEST_LIST = 255  # Excel's limit on a list of allowed values
 _SHEET = "Rolls"
 _HEADINGS = 7  # the row of the headings, counted from 0
 _FIRST = _HEADINGS + 1
-_A4 = 9
+_FEW = 12  # trials, whose chart would otherwise be marked in fractions
 _LINE = 100  # characters across the page
 
 
-def excel_log(dice: Dice, n: int, classroom: str | None, lab: Lab | None = None) -> bytes:
+def excel_log(dice: Dice, n: int, classroom: str | None, lab: Lab | None = None, paper: Paper = A4) -> bytes:
     """With a sheet for each of the lab's parts."""
     file, parts = BytesIO(), lab.all_dice if lab else (dice,)
     with Workbook(file, {"in_memory": True, "default_format_properties": FONT}) as workbook:
@@ -43,7 +44,7 @@ def excel_log(dice: Dice, n: int, classroom: str | None, lab: Lab | None = None)
                 sheet.set_column(column, column, max(10, len(headings[-1])))
             sheet.hide_gridlines(2)
             sheet.set_selection(2, 1, 2, 1)
-            sheet.set_paper(_A4)
+            sheet.set_paper(paper.excel_code)
             sheet.fit_to_pages(1, 0)
     return file.getvalue()
 
@@ -64,7 +65,9 @@ def _write_labels(
         sheet.set_row(row, height * (1 + len(text) // _LINE))
 
     title = lab.title if lab else "Roll log"
-    across(0, f"{title} for {classroom}" if classroom else title, "title", 28)
+    title += f" for {classroom}" if classroom else ""
+    has_parts = lab is not None and len(lab.all_dice) > 1
+    across(0, f"{title}: {dice.title}" if has_parts else title, "title", 28)
     if lab:
         across(1, " ".join([lab.question, *lab.instructions]), "body", 15)
     for row, (label, value) in enumerate([("Name:", ""), ("Dice:", str(dice)), ("Rolled with:", "")], 2):
@@ -82,7 +85,8 @@ def _write_labels(
         if word != dice.trial
         else f"Type one {word} in each row."
     )
-    across(5, f"{dice.instruction}. {how} Keep them in order.", "note", 15)
+    more = " Each part has its own sheet." if has_parts else ""
+    across(5, f"{dice.instruction}. {how} Keep them in order.{more}", "note", 15)
 
 
 def _write_rolls(sheet: Worksheet, styles: Styles, dice: Dice, n: int, headings: list[str]) -> None:
@@ -90,9 +94,9 @@ def _write_rolls(sheet: Worksheet, styles: Styles, dice: Dice, n: int, headings:
     sheet.write_row(_HEADINGS, 0, headings, styles.get("column right"))
     for row in range(_FIRST, last + 1):
         sheet.write_number(row, 0, row - _HEADINGS, styles.get("ordinary"))
-        sheet.write_row(row, 1, [None] * total, styles.get("blank"))
+        sheet.write_row(row, 1, [None] * total, styles.get("blank right"))
         if total > 1:
-            sheet.write_formula(row, total, _outcome_formula(dice, row), styles.get("subtotal"), "")
+            sheet.write_formula(row, total, _outcome_formula(dice, row), styles.get("subtotal right"), "")
     for column, die in enumerate(dice.thrown[: total - 1], 1):
         rule = _one_of([name[0].upper() for name in die.names]) if die.names else _only(die.faces, "This die shows")
         sheet.data_validation(_FIRST, column, last, column, rule)
@@ -164,6 +168,7 @@ def _write_chart(workbook: Workbook, sheet: Worksheet, styles: Styles, dice: Dic
     chart.set_title({"name": f"Your {dice.trials} so far", "name_font": {"size": 12}})
     chart.set_x_axis({"name": axes[0]})
     gridlines = {"visible": True, "line": {"color": RULE}}
-    chart.set_y_axis({"name": axes[1], "min": 0, "major_gridlines": gridlines})
+    steps = {"major_unit": 1} if n <= _FEW and dice.shape != "decay" else {}
+    chart.set_y_axis({"name": axes[1], "min": 0, "major_gridlines": gridlines, **steps})
     chart.set_legend({"none": True})
     sheet.insert_chart(_HEADINGS, y + 2, chart, {"description": f"A bar chart: {axes[1]} for each {axes[0].lower()}."})

@@ -105,7 +105,11 @@ def _listed(grid: Grid, texts: list[str], names: list[str], *, takes_answers: bo
         & (over_number | (over_number.any(axis=1)[:, None] & (below == 0)) | ((codes != answer) & (below == answer)))
     )
     facts = np.isin(grid.text_ids, [at for at, text in enumerate(texts) if _A_FACT(text) and not table[at]])
-    stated = _next(facts | cells.is_a(Kind.LABEL), -1) & (_next(codes) == 0) & ((codes != run) | _next(facts, -1))
+    stated = (
+        _next((facts & cells.is_word) | cells.is_a(Kind.LABEL), -1)
+        & (_next(codes) == 0)
+        & ((codes != run) | _next(facts, -1))
+    )
     return np.asarray((codes > 0) & ~heads & ~stated)
 
 

@@ -87,7 +87,9 @@ def _throws(index: Column) -> Floats:
 def _numbers_throws(column: Column) -> bool:
     values = column.sample
     again = len(values) > 0 and values[0] in (0, 1) and counts_again(values - values[0] + 1)
-    return (again or (counts_up(values) and values[0] < 2)) and not (words.GROUP | words.STUDENT)(column.heading)
+    return (again or (counts_up(values) and values[0] < 2 + _THROWS(column.heading))) and not (
+        words.GROUP | words.STUDENT
+    )(column.heading)
 
 
 def _numbered_above(table: Table) -> Floats | None:

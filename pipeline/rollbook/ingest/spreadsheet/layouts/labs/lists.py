@@ -15,7 +15,7 @@ from rollbook.ingest.spreadsheet.audit.parts import MEAN, heads_trials, parts_na
 from rollbook.ingest.spreadsheet.cells import Cells, Floats, Kind, Mask, Series, any_in_row, per_column, share, words
 from rollbook.ingest.spreadsheet.cells.headings import SOMETHING_ELSE
 from rollbook.ingest.spreadsheet.cells.outcomes import all_names, as_sides, as_totals, is_answer, run_in
-from rollbook.ingest.spreadsheet.cells.series import as_faces
+from rollbook.ingest.spreadsheet.cells.series import DISAGREES, as_faces
 from rollbook.ingest.spreadsheet.layouts.groups import groups_by_name, name_columns, part_names
 from rollbook.ingest.spreadsheet.layouts.lists import columns, rows
 from rollbook.ingest.spreadsheet.layouts.lists.lines import Lines
@@ -137,7 +137,7 @@ def _faces_from(free: list[Column], dice: Dice, trials: Sequence[Dice]) -> Itera
                 Series(free[0].cells, np.where(free[0].cells.is_filled, turn, np.nan)) for turn in range(dice.count)
             ]
             long = np.array([len(run_in(text, dice.thrown[0].names)) > dice.count for text in free[0].cells.texts()])
-            turns[0].values[long] = np.inf
+            turns[0].values[long] = DISAGREES
             yield Throw(tuple(turns), (free[0],), proved=True)
         elif sum(share(own.cells.is_a(Kind.NAMED)) > 0.5 for own in window) == dice.count and words.are_alike(
             headings[: dice.count]
@@ -263,6 +263,6 @@ def _finished(draft: Draft, hints: Hints, names: list[str]) -> Draft:
         else dice.count
     )
     places = np.minimum(np.arange(-(-len(series) // count) * count), len(series) - 1)
-    values = np.where(np.arange(len(places)) < len(series), series.values[places], np.inf)
+    values = np.where(np.arange(len(places)) < len(series), series.values[places], DISAGREES)
     whole = Series(series.cells[places], values)
     return replace(draft, totals=None, faces=tuple(whole[turn::count] for turn in range(count)), slight=False)
