@@ -12,6 +12,7 @@ import pytest
 from rollbook import Rollbook
 from rollbook.lesson import joining
 from rollbook.web import forms, jobs, work, work_import
+from rollbook.web.routes import marking
 
 LOG = "Roll,Die 1,Die 2\n1,3,4\n2,6,6\n3,1,2\n"
 
@@ -103,11 +104,12 @@ def test_bad_rows_are_left_out_by_sending_the_choice_back(sqlite_site):
 
 
 def test_the_largest_class_can_be_marked_at_once(sqlite_site, monkeypatch):
-    monkeypatch.setattr(work, "mark", lambda _book, folder: {"n": len(list((folder / work.UPLOADS).iterdir()))})
+    monkeypatch.setattr(marking, "_check", lambda *_, paths, classroom: {"n": len(paths)})
+    check = f"{sqlite_site.class_page}/marks/check"
     files = [(f"{count}.xlsx", "PK") for count in range(forms.MOST_PARTS + 1)]
     with_a_late_copy = joining.MOST_STUDENTS + 1
-    assert sqlite_site.teacher.do("/teacher/marks", file=files[:with_a_late_copy]) == {"n": with_a_late_copy}
-    assert sqlite_site.teacher.post("/teacher/marks", file=files).json["error"].endswith("The limit is 2,000 files.")
+    assert sqlite_site.teacher.do(check, file=files[:with_a_late_copy]) == {"n": with_a_late_copy}
+    assert sqlite_site.teacher.post(check, file=files).json["error"].endswith("The limit is 2,000 files.")
 
 
 def test_a_students_upload_is_theirs_whatever_it_claims(site):
@@ -161,11 +163,8 @@ def test_the_teachers_downloads(sqlite_site, tmp_path):
         for path, content in sheets.items()
         if path.startswith("worksheets/") and path.endswith("xlsx")
     ]
-    name, content = teacher.download("/teacher/marks", file=filled)
-    marks, table = unzipped(content), teacher.do("/teacher/marks", file=filled[:1])["table"]
-    assert name == "7B marks.zip"
-    assert table["columns"][2] == "To mark" and [row[2] for row in table["rows"]] == ["0", "0"]
-    assert len(filled) == 2 and any("Ann" in path for path in marks) and any("Ben" in path for path in marks)
+    assert len(filled) == 2
+    assert teacher.do(f"{site.class_page}/marks/check", file=filled)["message"] == "The marks are kept."
 
 
 def test_a_backup_is_a_database(site, tmp_path):

@@ -97,7 +97,7 @@ class App:
             return access.new_teacher_key(self.shared.context, cancel_others=True)
         except StorageError as error:
             way_back = (
-                f"\nTo go back to a backup, move {self.folder.database.name} out of that folder and start Rollbook "
+                f"\nTo use a backup, move {self.folder.database.name} out of that folder and start Rollbook "
                 "again. The backups are under “Your data”."
             )
             raise StorageError(for_browser(error) + (way_back if self.backups else "")) from error

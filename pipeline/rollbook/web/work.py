@@ -87,16 +87,6 @@ def screen(book: Rollbook, folder: Path, *, classroom: str) -> Outcome:
     }
 
 
-def mark(book: Rollbook, folder: Path) -> Outcome:
-    marks = book.check(*sorted((folder / UPLOADS).iterdir()), out=folder / DOWNLOADS)
-    marked = [row for row in marks.to_dict()["marks"] if row["marks"] is not None]  # a warning names the rest
-    rows = [[row["student"], f"{row['marks']} of {row['out_of']}", str(row["unmarked"]), row["note"]] for row in marked]
-    table = {"columns": ["Student", "Marks", "To mark", "Note"], "rows": rows}
-    classes = {row["class"] for row in marked}
-    title = f"{classes.pop()} marks" if len(classes) == 1 else "marks"
-    return _download(folder, title, marks.paths, [*marks.failures, *marks.warnings]) | {"table": table}
-
-
 def _pages(folder: Path, paths: Sequence[Path], notes: Iterable[object] = ()) -> Outcome:
     """Web pages to read in the browser, by name. A class's index is the first."""
     said = [plainly(note, folder) for note in notes]

@@ -115,13 +115,6 @@ def worksheets(_folder: Path) -> work.Task:
     )
 
 
-@job("/marks")
-def marks(folder: Path) -> work.Task:
-    if not forms.save_uploads("file", folder):
-        raise UsageError("Choose the filled worksheets.")
-    return work.mark
-
-
 @job("/blank-logs")
 def blank_logs(_folder: Path) -> work.Task:
     options: dict[str, Any] = {"dice": forms.text("dice") or None, "n": forms.number("n"), "classroom": _classroom()}
