@@ -75,7 +75,8 @@ function labels(room, marks, { em, left, y }) {
     texts = texts.map((label) => (label.length > most ? `${label.slice(0, most - 1)}…` : label));
   }
   const every = STEPS.find((step) => sizeOf(texts, step) >= SMALLEST * em) ?? marks.length;
-  const size = sizeOf(texts, every);
+  const withRoomToMove = ((every + 0.5) * gap) / (1.5 * widest(texts, room) + 0.25);
+  const size = Math.min(sizeOf(texts, every), every > 1 ? Math.max(withRoomToMove, SMALLEST * em) : Infinity);
   // Counted back from the last, which may be an open bin, and is moved in from the edge.
   const shown = [];
   for (let place = marks.length - 1, free = room.width; place >= 0; place -= every) {

@@ -10,7 +10,7 @@ export function namesView(names) {
   const neediest = [...names].sort((a, b) => a.joined - b.joined || a.progress - b.progress).slice(0, MOST_SHOWN);
   const rows = neediest.sort((a, b) => a.name.localeCompare(b.name)).map(row);
   const list = element("ul", { id: "names", "aria-label": "Each student" }, ...rows);
-  list.style.setProperty("--across", rows.length <= 16 ? 2 : rows.length <= 44 ? 4 : 6);
+  list.style.setProperty("--across", rows.length <= 16 ? 2 : rows.length <= 33 ? 3 : rows.length <= 44 ? 4 : 6);
   const more = names.length - rows.length;
   const note = names.length ? (more ? `${formatted(more)} more are further on.` : "") : "Nobody has joined yet.";
   return element("div", { class: "stack" }, list, element("p", { class: "note" }, note));
