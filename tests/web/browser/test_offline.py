@@ -5,14 +5,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rollbook.labs.catalog import load_lab
 from rollbook.lesson.offline_recorder import recorder_page
 from tests.web.browser.conftest import check_accessible, downloaded
 from tests.web.browser.small_phone import SMALL, check_in_sight, press
 
 # The buttons to press, and the totals that they make in each session.
 LABS = {
-    "spinner": (["Green", "Red", "Undo", "Blue"], [[3, 2]]),
+    "spinner": (["Red", "Undo", "Green", "Blue"], [[3, 2]]),
     "coins": ([10, 0], [[10, 0]]),
     "until-six": (["Not yet", "Not yet", "Undo", "Got a 6", "Got a 6"], [[2, 1]]),
     "de-mere": (["Win", "Lose", "Next: A double 6 in 24 rolls", "Lose"], [[1, 2], [2]]),
@@ -48,8 +47,10 @@ def test_a_reload_keeps_the_rolls_the_way_of_entering_them_and_half_a_roll(room)
 
 @pytest.mark.parametrize("name", LABS)
 def test_each_kind_of_lab_has_controls_that_fit_and_a_file_that_imports(room, name):
-    lab, (labels, totals) = load_lab(name), LABS[name]
-    page = opened(room.device(SMALL), recorder_page(str(lab.dice), 2, None, lab))
+    labels, totals = LABS[name]
+    room.book.create_class(f"offline {name}", lab=name, n=2)
+    (recorder,) = [path for path in room.book.template(classroom=f"offline {name}").paths if "recorder" in path.name]
+    page = opened(room.device(SMALL), recorder.read_bytes())
     check_in_sight(page)
     press(page, *labels)
     check_in_sight(page)
