@@ -25,7 +25,7 @@ export function evaluate(formula, faces) {
   return name === "FACES" ? faces.slice(...given) : FUNCTIONS[name](...given.map((part) => evaluate(part, faces)));
 }
 
-export const sidesOf = (dice) => dice.thrown.map((die) => die.faces);
+const sidesOf = (dice) => dice.thrown.map((die) => die.faces);
 
 export const rollOfFaces = (dice, faces) => ({ faces, total: evaluate(dice.formula, faces) || 0 });
 
@@ -35,7 +35,7 @@ export const labelOf = (dice, total) => dice.labels?.[total] ?? String(total);
 const gives = (dice, total) => dice.totals.includes(total) || (total > last(dice.totals) && total <= dice.highest);
 
 // The one total that a name, the start of a name, a number or a rounded mean stands for; otherwise null.
-export function totalNamed(dice, typed) {
+function totalNamed(dice, typed) {
   const text = typed.trim().toLowerCase().replace(/\s+/g, " ");
   const theOne = (totals) => (totals.length === 1 ? totals[0] : null);
   if (dice.named) {

@@ -17,7 +17,7 @@ export function progressOf(part, allRolls, planned, elsewhere = [], repeats = []
 }
 
 // `moves` are those of the race under way, or of the one that the last roll won.
-export function runRaces(horses, length) {
+function runRaces(horses, length) {
   const race = { winners: [], moves: new Map(), winner: null, mover: last(horses) };
   for (const horse of horses) {
     if (race.winner !== null) Object.assign(race, { moves: new Map(), winner: null });
