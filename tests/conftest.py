@@ -56,6 +56,11 @@ def book(db):
         yield opened
 
 
+def pytest_make_parametrize_id(val, argname):
+    """pytest puts a test's name in the environment, where Windows allows 32,767 characters."""
+    return f"long {argname}" if isinstance(val, str | bytes) and len(val) > 500 else None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
