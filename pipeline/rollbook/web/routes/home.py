@@ -41,7 +41,7 @@ def classless() -> str:
 def _classless() -> dict[str, object]:
     book = services().book
     return {
-        "classes": names.in_order(book.list_classes()),
+        "classes": sorted(book.list_classes(), key=lambda info: names.sort_key(info.name)),
         "sessions": [session for session in book.list_sessions() if not session.classroom],
         "removed": [session for session in book.list_sessions(deleted=True) if not session.classroom],
     }
