@@ -58,6 +58,21 @@ READ = {
         "Spin,Colour;n/a,Red;2,Blue;3,Red;4,Red;5,Green",
         {SPINNER: "red blue red red green"},
     ),
+    "odd and even tallies": (
+        "product",
+        "Odd products,Frequency,,Even products,Frequency;1,1,,2,0;3,0,,4,2;5,1,,6,1;9,0,,8,1;,,,10,0;,,,12,1",
+        {"product:2d6": "1 4 4 5 6 8 12"},
+    ),
+    "twenty-four in words": (
+        "de-mere",
+        "Try,Four rolls,Twenty-four rolls;1,success,fail;2,fail,fail;3,success,success",
+        {ONE_SIX: "win lose win", DOUBLE_SIX: "lose lose win"},
+    ),
+    "a column for each winner": (
+        "difference",
+        "Roll,Player A,Player B;" + ";".join(f"{n},{['1,', ',3', '0,', '2,', ',4'][n % 5]}" for n in range(1, 21)),
+        {"diff:2d6": " ".join("00001111222233334444")},
+    ),
     "rolls run together": ("until-six", "Trial,Rolls,Count;1,3146,4;2,6,1;3,226,3;4,5516,4", {WAIT: "4 1 3 4"}),
     "a column for each wait": (
         "until-six",
@@ -213,6 +228,18 @@ def test_numbers_that_may_not_be_trials_bring_a_question(extra):
 )
 def test_its_lab_is_offered(habit, flags):
     assert flags in [choice.flags for choice in asked(lines(READ[habit][1]))[0].choices]
+
+
+@pytest.mark.parametrize(
+    ("lab", "text", "why"),
+    [
+        ("until-six", "Game,Failures before the 6;1,3;2,1;3,9;4,2;5,4", "may leave out the roll"),
+        ("until-six", "On roll;3;4;13;15;19;30;32;38", "only rise"),
+        ("spinner", "Colour,Hits;Red,9;Blue,12;Red,8;Green,11;Red,13;Blue,7", "may be their counts"),
+    ],
+)
+def test_outcomes_that_seem_to_mean_something_else_are_not_taken_unasked(lab, text, why):
+    assert why in str(asked(lines(text), lab=lab)[0])
 
 
 def test_one_coin_is_offered():

@@ -21,14 +21,14 @@ from rollbook.labs.lab import Lab
 _MOST_TEXTS = 2000
 _SHORT = 12  # so few numbers may be counts, though they could be rolls
 _SO_MANY = re.compile(r"(?i)\b([0-9]{1,3}) (?:coins|tosses|flips)\b")
-_A_SAMPLE = re.compile(r"(?i)\b(?:n ?= ?|of )[0-9]|[0-9] dice\b")
+_A_SAMPLE = re.compile(r"(?i)\b(?:n ?= ?|of )[0-9]|(?:[0-9]|two|five|ten) dice\b")
 _CLUES = {
     "coins": re.compile(r"(?i)^[0-9]+ ?h\b|^% ?heads"),
     "difference": re.compile(r"^[1-6] ?[-–] ?[1-6] ?= ?[0-5]$"),
     "product": re.compile(r"^[1-6] ?[x×*] ?[1-6]\b"),
     "until-six": re.compile(r"(?i)\btook\b|\bfirst (?:six|6)\b|\b(?:get|for) a (?:six|6)\b"),
     "de-mere": re.compile(r"(?i)\bdouble (?:six|6)|\b(?:six|6) in (?:4|four)\b|m[eé]r[eé]\b"),
-    "decay": re.compile(r"(?i)\btaken out\b|half.?life|\bat (?:the )?start\b|^ln ?\(?n"),
+    "decay": re.compile(r"(?i)\btaken out\b|half.?life|\bnuclei\b|\batoms\b|\bat (?:the )?start\b|^ln ?\(?n"),
     "horse-race": re.compile(r"(?i)\braces?\b"),
     "chuck-a-luck": re.compile(r"(?i)\bchuck.a|\bbet on\b|^number of (?:sixes|6s)$"),
 }

@@ -15,8 +15,9 @@ from rollbook.ingest.spreadsheet.cells.headings import could_be_a_name, other_ex
 from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, Words, stem
 
 _POINTS = Words("points wins")
+_WITHOUT_THE_LAST = Words("before failures misses")
 _ROLLED = Words("rolled rolls thrown")
-_ALSO_RAN = Words("my pick picked chose chosen backed second third nd rd last loser runner")
+_ALSO_RAN = Words("my pick picked chose chosen backed bet second third nd rd last loser runner")
 
 
 def without_slight(drafts: list[Draft]) -> list[Draft]:
@@ -70,15 +71,19 @@ def _unlike_the_trial(draft: Draft, dice: Dice | None) -> str:
         return f'"{heading[:40]}" may not be the winner'
     own = {other_experiment(dice.words), None}
     if dice.count and not dice.is_plain_sum and dice.is_whole:
+        if heading := next(filter(_POINTS, draft.headings), None):
+            return f'"{heading[:40]}" suggests the score of a game'
         for heading in (text for text in draft.headings if text != draft.student):
-            if _POINTS(heading):
-                return f'"{heading[:40]}" suggests the score of a game'
             if other_experiment(heading) not in own:
                 return f'"{heading[:40]}" suggests {other_experiment(heading)}'
     if draft.counts is not None:
         of_rolls = any(says_moves(own) or _ROLLED(own) for own in draft.headings) and draft.counts.whole.sum() > 1
         return "they seem to count moves, which do not show who won" if dice.shape == "race" and of_rolls else ""
     totals = draft.results[np.isfinite(draft.results)]
+    if dice.open_total and (heading := next(filter(_WITHOUT_THE_LAST, draft.headings), None)):
+        return f'"{heading[:40]}" may leave out the roll that ends each wait'
+    if dice.open_total and len(totals) >= 8 and (np.diff(totals) > 0).all():
+        return "they only rise, as running totals do"
     step = np.gcd.reduce([dice.divisor, *totals[:1000].astype(np.int64).tolist()])
     if step > 1 and len(totals) >= 12:
         to = "whole numbers" if step == dice.divisor else f"the nearest {step / dice.divisor:.3g}"
@@ -87,7 +92,9 @@ def _unlike_the_trial(draft: Draft, dice: Dice | None) -> str:
 
 
 def _beside_the_outcomes(draft: Draft, drafts: list[Draft], trials: tuple[Dice, ...]) -> str:
-    """A score beside a list headed `Difference` is small too, and is no second run."""
+    """A score beside a list headed `Difference`, or a mean of means, is possible too, and is no second run."""
+    if trials[0].word == "mean" and not draft.counts and draft.size * 8 <= drafts[0].size and not draft.student:
+        return f"they may sum up the means in {drafts[0].range}"
     if draft.student or draft.faces or draft.counts or not draft.heading or heads_trials(draft.heading, trials):
         return ""
     headed = (own for own in drafts if own.grid is draft.grid and own.counts is None and own.block != draft.block)

@@ -57,7 +57,8 @@ def parts_named(text: str, trials: Sequence[Dice]) -> list[Dice]:
 
 
 def _in_digits(text: str) -> str:
-    return " ".join(_NUMBERS.get(word, word) for word in tokens(text))
+    said = " ".join(_NUMBERS.get(word, word) for word in tokens(text))
+    return re.sub(r"\btwenty(?: ([1-9])\b)?", lambda found: f"2{found[1] or 0}", said)
 
 
 def other_sizes(text: str, trials: Sequence[Dice]) -> list[Dice]:

@@ -34,13 +34,27 @@ def joined_where_numbering_runs_on(drafts: list[Draft]) -> list[Draft]:
 
 
 def joined_where_sorted_in_two(drafts: list[Draft]) -> list[Draft]:
-    """Lists headed `Odd` and `Even` are one run, and either alone would mislead."""
+    """`Odd` and `Even`, or a column for each winner, are one run, and either alone would mislead."""
     for grid in dict.fromkeys(draft.grid for draft in drafts):
-        halves = [own for own in drafts if own.grid is grid and len(own.series) == 1 and _PARITY(own.heading)]
-        if len(halves) == 2 and halves[0].heading != halves[1].heading:
+        own = [draft for draft in drafts if draft.grid is grid and not draft.faces]
+        halves = [draft for draft in own if any(map(_PARITY, draft.headings[:1]))] or (own if _take_turns(own) else [])
+        alike = len({len(draft.series) for draft in halves}) == 1
+        if len(halves) == 2 and alike and halves[0].headings != halves[1].headings:
             whole = replace(joined(halves), label="", student=None, headings=(), doubt="", ordered=False)
             drafts = [whole if draft is halves[0] else draft for draft in drafts if draft is not halves[1]]
     return drafts
+
+
+def _take_turns(drafts: list[Draft]) -> bool:
+    """Whether two lists share a stretch of rows, but no row and no value."""
+    if len(drafts) != 2 or any(draft.counts or draft.ways for draft in drafts):
+        return False
+    first, second = (draft.series[0][np.isfinite(draft.results)] for draft in drafts)
+    if len(first) + len(second) < _FEWEST_TO_RECOGNISE or not (len(first) and len(second)):
+        return False
+    rows, other_rows = first.cells.rows, second.cells.rows
+    overlap = rows.min() < other_rows.max() and other_rows.min() < rows.max()
+    return bool(overlap and not np.isin(rows, other_rows).any() and not np.isin(first.values, second.values).any())
 
 
 def joined(run: list[Draft]) -> Draft:

@@ -18,8 +18,8 @@ from rollbook.ingest.spreadsheet.cells.text import Kind
 from rollbook.ingest.spreadsheet.cells.words import SUMMARY, THEORY, Words, tokens
 
 _SAME = {
-    **dict.fromkeys(["won", "wins"], "win"),
-    **dict.fromkeys(["lost", "loss", "losses", "loses"], "lose"),
+    **dict.fromkeys(["won", "wins", "success"], "win"),
+    **dict.fromkeys(["lost", "loss", "losses", "loses", "fail", "failure"], "lose"),
     **dict.fromkeys(["draw", "draws", "tied", "ties"], "tie"),
     **dict.fromkeys(["head", "kopf", "cara"], "heads"),
     **dict.fromkeys(["tail", "zahl", "cruz"], "tails"),

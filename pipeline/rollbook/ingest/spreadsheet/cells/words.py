@@ -47,7 +47,7 @@ ROLL = Words(
     "roll rolls throw throws toss trial trials attempt try turn round wurf versuch lancer essai tirada "
     "lanzamiento lancamento intento lancio tiro worp kast rzut бросок"
 )
-INDEX = ROLL | Words("# no nr num number index id obs observation nummer numero row rownames game step")
+INDEX = ROLL | Words("# no nr num number index id obs observation nummer numero row rownames game race step")
 COUNT = Words(
     "count counts frequency frequencies freq f times tally tallies occurrences occurences many quantity qty anzahl "
     "haufigkeit strichliste frequence effectif effectifs frecuencia veces conteo frequencia frequenza aantal antal "

@@ -222,7 +222,11 @@ def _arrangements(lines: Lines, hints: Hints) -> list[Proposal]:
         ]
         return [Proposal("A row for each student", {"layout": "columns"}, drafts, lines.claims)]
     if len(throws) == 1:
-        return [columns.one_list(lines, throws[0], hints)]
+        found = columns.one_list(lines, throws[0], hints)
+        if _may_be_sectors(lines, hints):
+            doubt = "the numbers beside them may be their counts"
+            return [replace(found, drafts=[replace(own, doubt=doubt) for own in found.drafts])]
+        return [found]
     headings = [throw.heading or throw.first.upper for throw in throws]
     naming = lines.name_for_each_row
     of_parts = len(hints.trials) > 1 and any(parts_named(text, hints.trials) for text in headings)
@@ -232,6 +236,13 @@ def _arrangements(lines: Lines, hints: Hints) -> list[Proposal]:
         return [rows.by_name(table, throws, naming, lines.claims)]
     layouts = dict.fromkeys("columns" if own == "rolls" else own for own in layouts_for(lines, hints))
     return [rows.as_grid(lines, hints.order) if own == "grid" else columns.column_each(lines) for own in layouts]
+
+
+def _may_be_sectors(lines: Lines, hints: Hints) -> bool:
+    """A spinner's tally may have a row for each of its equal sectors, so that a colour comes more than once."""
+    dice = hints.trials[0]
+    as_many = bool(dice.names) and dice.total_is_face and lines.throws[0].first.filled == len(dice.faces[0])
+    return as_many and any(column.holds_whole_numbers for column in lines.rest)
 
 
 def _holds_runs(column: Column, hints: Hints) -> bool:
