@@ -52,6 +52,14 @@ def test_a_log_with_no_lab_is_offered_its_own(lab):
     assert shown(answers[0], expected) == expected
 
 
+def test_a_blank_decay_log_may_start_with_all_the_dice_or_hold_those_removed():
+    def log(*numbers):
+        return [["Dice:", "decay:100d6"], [], *numbered("Throw", ["Number of dice left", *numbers])]
+
+    assert listed(read(log(100, 84, 70, 59))) == [[84, 70, 59]]
+    assert listed(asked(log(16, 14, 11, 10))[1][0]) == [[84, 70, 59, 49]]
+
+
 def test_which_bet_is_which_is_asked():
     cells = numbered("Game", ["Bet 1", "W", "L", "L", "W"], ["Bet 2", "L", "L", "W", "L"])
     assert [choice.flags for choice in asked(cells, lab="de-mere")[0].choices] == ["--read-as 1", "--read-as 2"]
@@ -66,6 +74,10 @@ def test_dice_left_or_removed_is_asked_when_both_fit():
 
 FAULTS = {
     "keeps every wait": ("until-six", [["Wait", "Frequency"], [1, 6], [2, 4], [3, 5], [4, 2], [5, 3], ["6+", 9]]),
+    "A throw is missing": (
+        "decay",
+        [["Throw", "Left"], *zip(range(0, 16, 2), [100, 72, 54, 34, 19, 12, 7, 5], strict=True)],
+    ),
     "Only 70 were left": ("decay", numbered("Throw", ["Left", 84, 70, 75, 48, 40])),
     "disagree": ("decay", numbered("Throw", ["Removed", 16, 14, 10, 9, 8, 7], ["Left", 84, 70, 60, 51, 43, 35])),
     "faces make 2": ("difference", [["Die 1", "Die 2", "Difference"], [1, 4, 3], [6, 1, 5], [2, 2, 0], [5, 3, 1]]),

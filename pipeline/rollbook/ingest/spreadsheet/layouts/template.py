@@ -1,11 +1,15 @@
 """Rollbook's own blank log, filled in. Its headings are trusted, so that even one roll in it is read."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rollbook.dice import Dice
+from rollbook.dice.decay import Decay
 from rollbook.dice.log_headings import log_headings
 from rollbook.ingest.spreadsheet.audit import Claim, Draft, Hints, Proposal, Role
 from rollbook.ingest.spreadsheet.cells import Cells
+from rollbook.ingest.spreadsheet.layouts.labs.decay import ways_if_unlikely
 from rollbook.ingest.spreadsheet.layouts.lists.margins import without_margins
 from rollbook.ingest.spreadsheet.layouts.table import Column, Table
 
@@ -46,7 +50,8 @@ def propose(log: Cells, hints: Hints) -> list[Proposal]:
     body = table.body[:, 1:]
     typed = body.is_filled & ~(body.is_formula & (body.numbers == 0))
     draft = Draft("rolls", totals.series, tuple(face.series for face in faces), notices=table.notices, is_own_log=True)
-    if hints.dice and hints.dice.shape == "decay":
-        draft = draft.take(slice(np.flatnonzero(totals.cells.is_filled).max(initial=0) + 1))
+    if isinstance(hints.dice, Decay):
+        left = totals.series[: np.flatnonzero(totals.cells.is_filled).max(initial=0) + 1]
+        draft = replace(draft, totals=left, ways=ways_if_unlikely(left, hints.dice))
     claims = [*table.claims, numbering.claimed_as(Role.INDEX), Claim(Role.TEXT, body[body.is_formula])]
     return [Proposal("A list of rolls", {"layout": "rolls"}, [draft] if typed.any() else [], claims)]

@@ -133,7 +133,8 @@ def _drafts(
         series = lines[column]
         if not (ways := [way for way in _ways(series, column.heading, throws, dice) if way.totals]):
             continue
-        if _is_theory(ways[0]) and (words.THEORY(column.heading) or len(series) > 7) and not hints.keeps(series.cells):
+        may_be_theory = words.THEORY(column.heading) or (len(series) > 7 and len(lines) > 1)  # alone, it is theirs
+        if may_be_theory and _is_theory(ways[0]) and not hints.keeps(series.cells):
             claims.append(Claim(Role.THEORY, series.cells, THEORY, column.heading))
         elif base := next((own for own in runs if _follows(series, runs[own][0], column, own)), None):
             runs[base] = [_checked_against(runs[base][0], series, column)]
@@ -206,7 +207,7 @@ def _ways(series: Series, heading: str, throws: Floats | None, dice: Decay) -> l
         series = Series(series.cells, np.where(skipped, np.nan, series.values))
     values = series.values[np.isfinite(series.values)]
     if not len(values):
-        return []
+        return [_way("left", dice, series)] if _LEFT(heading) and len(series) > 2 else []  # with throws missing
     steps, says_left, says_gone = np.diff(values), _LEFT(heading), _GONE(heading) and not _LEFT(heading)
     if at_zero and first > 0 and not says_gone:
         return [_way("left", _with_start(dice, first), series)]
@@ -225,6 +226,14 @@ def _ways(series: Series, heading: str, throws: Floats | None, dice: Decay) -> l
     if _chance_of(dice, values[0]) < _UNLUCKY:  # the run may have begun with other dice than the lab's
         return [*([removed] if may_be_removed else []), *([after] if after.dice != dice else []), left]
     return [left, removed] if may_be_removed else [left]
+
+
+def ways_if_unlikely(left: Series, dice: Decay) -> tuple[Way, ...]:
+    """What else a blank log's dice left may be, if its first throw could hardly have given them."""
+    if not np.isfinite(left.values[0]) or _chance_of(dice, left.values[0]) >= _UNLUCKY:
+        return ()
+    ways = _ways(left, "", None, dice)
+    return (*ways, _way("left", dice, left)) if [way.answer for way in ways] == ["removed"] else tuple(ways)
 
 
 def _with_start(dice: Decay, start: float) -> Decay:
