@@ -112,7 +112,8 @@ def test_what_is_doubtful_is_refused(dice, line, why):
 
 
 def test_the_dice_left_never_rise():
-    assert "Only 80 were left" in run("record --lab decay", stdin="80\n81\n60\n0\n0", status=1).stderr
+    assert "Only 80 were left" in run("record --lab decay", stdin="80\n81", status=1).stderr
+    run("record --resume 1", stdin="60\n0\n0", status=1)
     for change in ("--roll 2 --to 90", "--roll 1 --to 50", "--add 0", "--roll 1 --add 70"):
         assert "Nothing was changed" in run(f"edit 1 {change}", status=1).stderr
     run("edit 1 --roll 2 --to 70")
@@ -205,3 +206,53 @@ def test_a_teachers_own_lab_takes_one_file():
     assert session["dice"] == "max:1d8+1d6"
     assert run_json("analyze 1")["sessions"][0]["game"]["groups"] == {"win": wins, "lose": 60 - wins}
     assert run_json(f"theory '{LARGER_DIE}'")["facts"]["net"] == "1/3"  # 16 of 48 throws lose
+
+
+def test_a_piped_decay_stops_at_a_bad_line_so_that_two_throws_never_count_as_one():
+    assert "cannot skip a throw" in run("record --lab decay", stdin="83\n70\n75\n49\n", status=1).stderr
+    assert stored()["totals"] == [83, 70]
+
+
+def test_the_runs_in_one_log_get_a_report_on_the_labs_question():
+    Path("runs.csv").write_text("Throw,Trial 1,Trial 2\n0,100,100\n1,85,80\n2,68,69\n3,58,55\n", encoding="utf-8")
+    own, compared = map(Path, run_json("report runs.csv --lab decay --student Ana --format html")["files"])
+    assert own.name == "Ana - runs.html" and "87 ÷ 502" in own.read_text(encoding="utf-8")  # 42 + 45, 253 + 249
+    assert "Ana: Trial 2" in compared.read_text(encoding="utf-8")
+
+
+def test_single_races_in_one_log_are_added_up_and_not_compared():
+    rows = zip(range(2, 13), [1, 3, 4, 6, 8, 10, 7, 5, 4, 2, 1], [2, 2, 5, 7, 10, 8, 7, 6, 3, 3, 0], strict=True)
+    Path("races.csv").write_text("Horse,Race 1,Race 2\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows), "utf-8")
+    (only,) = run_json("report races.csv --lab horse-race --format html")["files"]
+    text = Path(only).read_text(encoding="utf-8")
+    assert "Which is first to 10?" in text and "In 2 races" in text
+
+
+def test_several_dice_in_one_log_are_never_pooled_to_ask_whether_they_are_fair():
+    Path("dice.csv").write_text("Red die,Blue die\n1,6\n5,2\n3,3\n6,4\n2,1\n", encoding="utf-8")
+    (only,) = run_json("report dice.csv --lab fair-die --layout columns --format html")["files"]
+    assert only.endswith("dice-comparison.html")
+
+
+def test_the_index_names_every_part_that_is_short():
+    run("class create 7B --lab sample-means")
+    run("roll mean:1d6 --class 7B --student Ana")
+    run("roll mean:5d6 -n 12 --class 7B --student Ana")
+    run("report --class 7B --format html")
+    index = Path("reports/7B-index.html").read_text(encoding="utf-8")
+    assert "12 for Mean of 5 dice; fewest for Mean of 2 dice and Mean of 10 dice): 0 rolls" in index
+
+
+def test_the_index_judges_nobodys_dice_from_three_races():
+    run("class create 7B --lab horse-race --dice race:2d6to5")
+    run("record --class 7B --student Ana", stdin="2\n12\n2\n")
+    run("report --class 7B --format html")
+    index = Path("reports/7B-index.html").read_text(encoding="utf-8")
+    assert "Which horse is likeliest to win?" in index and "poor fit" not in index
+
+
+def test_a_warning_about_other_dice_gives_all_that_the_class_rolls():
+    run("class create 7B --lab de-mere")
+    Path("Ann Lee.csv").write_text("d20\n3\n17\n20\n9\n", encoding="utf-8")
+    warned = run("import 'Ann Lee.csv' --class 7B --dice d20").output
+    assert "The class rolls until:1d6=6in4 and until:2d6=12in24, so these rolls of 1d20" in warned

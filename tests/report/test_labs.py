@@ -258,3 +258,38 @@ def test_sample_means_share_an_axis_and_keep_their_own_counts():
 def test_every_format(name):
     document = written_up(analyses_of(name))
     assert all(render(document, format) for format in FORMATS)
+
+
+def of_tallies(name, *tallies):
+    lab = LABS[name]
+    return [
+        analyze_session(
+            RollSession("lab", tally({dice.total_named(key): n for key, n in counts.items()}, str(dice)), "manual"), lab
+        )
+        for dice, counts in zip(lab.all_dice, tallies, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(("wins", "is_against"), [((42, 114), True), ((114, 42), False)])
+def test_a_gap_between_bets_that_is_the_wrong_way_round_is_not_given_as_support(wins, is_against):
+    text = section(written_up(of_tallies("de-mere", *({"win": n, "lose": 160 - n} for n in wins))), "Abstract")
+    assert ("go against theory" in text, "between two equal bets" in text) == (is_against, not is_against)
+
+
+def test_wins_by_the_slowest_horse_are_not_put_down_to_luck():
+    races = of_tallies("horse-race", {"2": 1, "5": 1, "6": 5, "7": 10, "8": 5, "9": 2})  # 24 × 0.000006 expected
+    text = section(written_up(races), "Results")
+    assert "can happen by luck" not in text and "as far out as for horse 2" in text
+
+
+def test_parts_of_dice_and_of_coins_each_keep_their_own_words():
+    parts = [replace(each, session=replace(each.session, origin="virtual")) for each in analyses_of("two-waits")]
+    text = prose_of(written_up(parts))
+    assert re.search("a 6: .*virtual dice.*\n.*heads: .*virtual coins", text) and "fair dice and coins" in text
+
+
+def test_each_mean_is_given_with_its_part():
+    first, _, third, _ = analyses_of("sample-means")
+    means = f"With 1 and 5 dice in this experiment, the means were {first.mean:.2f} and {third.mean:.2f}."
+    assert means in prose_of(written_up([first, third]))
+    assert re.search(r"were [\d.]+ \(2d6\), [\d.]+ \(1d12\) and", prose_of(written_up(analyses_of("three-sums"))))

@@ -1,11 +1,13 @@
 """Several dice side by side, allowing for their number."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rollbook.analysis.methods.binomial import ALPHA, holm
 from rollbook.analysis.outcomes import OutcomeRow
 from rollbook.analysis.session import AnyAnalysis, SessionAnalysis, name_of
+from rollbook.rolls import RollSession
 
 
 @dataclass(frozen=True)
@@ -33,18 +35,28 @@ class Comparison:
 
 
 def compare(sessions: Sequence[AnyAnalysis]) -> Comparison:
-    rows = tuple(map(_compared, sessions, holm([each.p_value for each in sessions]).tolist()))
+    names = names_of([each.session for each in sessions])
+    rows = tuple(map(_compared, sessions, names, holm([each.p_value for each in sessions]).tolist()))
     return Comparison(rows, sum(row.unusual for row in rows), sum(each.unusual for each in sessions), ALPHA * len(rows))
 
 
-def _compared(each: AnyAnalysis, p_holm: float) -> ComparedDie:
+def names_of(sessions: Sequence[RollSession]) -> list[str]:
+    """A student with several sessions has each one's name after their own."""
+    uses = Counter(map(name_of, sessions))
+    return [
+        f"{name}: {session.name}" if uses[name] > 1 and name != session.name else name
+        for session, name in zip(sessions, map(name_of, sessions), strict=True)
+    ]
+
+
+def _compared(each: AnyAnalysis, name: str, p_holm: float) -> ComparedDie:
     if isinstance(each, SessionAnalysis):
         mean, fit, furthest, bias = each.mean, each.fit, each.furthest, each.fairness.bias_ruled_out
     else:
         mean, fit, furthest = None, None, each.removed
         bias = max(abs(end - float(furthest.probability)) for end in furthest.interval)
     return ComparedDie(
-        name=name_of(each.session),
+        name=name,
         dice=str(each.dice),
         n=each.n,
         mean=mean,

@@ -52,6 +52,13 @@ class PartPair:
     def told_apart(self) -> bool:
         return self.p_holm <= ALPHA
 
+    @property
+    def is_reversed(self) -> bool:
+        """Whether the side that theory puts behind came out ahead."""
+        one, other = self.first.first_side, self.second.first_side
+        assert one is not None and other is not None
+        return (one.probability - other.probability) * (one.count * other.n - other.count * one.n) < 0
+
 
 @dataclass(frozen=True)
 class AcrossParts:

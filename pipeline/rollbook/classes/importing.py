@@ -24,8 +24,9 @@ from rollbook.notices import to_stored
 from rollbook.results import ImportedFile, ImportedSession, ImportResult, ImportStatus, info_of
 from rollbook.rolls import RollSession
 from rollbook.store import rolls, sessions
-from rollbook.store.class_labs import part_for
+from rollbook.store.class_labs import class_parts, part_for
 from rollbook.store.sessions import StoredSession
+from rollbook.words import joined
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,8 @@ class _FileImport:
                 yield attention.about(likeness).text
         lab = self.classroom.game if self.classroom else None
         if wanted and (other := {each.dice for each in stored if not part_for(lab, wanted, each.dice, each.ordered)}):
-            yield f"The class rolls {wanted}, so these rolls of {min(other)} do not count for it."
+            parts, rolled = joined(map(str, class_parts(lab, wanted))), joined(sorted(other))
+            yield f"The class rolls {parts}, so these rolls of {rolled} do not count for it."
 
     def _into_recording(self, session: RollSession, student_id: int | None) -> tuple[int, ImportStatus] | None:
         recording = saved_files.recording_of(self.connection, session, self.classroom_id)

@@ -12,6 +12,7 @@ from rollbook.dice import Dice
 from rollbook.report.classroom.hand_ins import HandIns
 from rollbook.results import StudentInfo
 from rollbook.rolls import RollSession
+from rollbook.words import joined
 
 
 def hand_ins(context: Context, found: Gathered, *, pseudonyms: bool) -> HandIns:
@@ -28,11 +29,14 @@ def hand_ins(context: Context, found: Gathered, *, pseudonyms: bool) -> HandIns:
         return privacy.pseudonym(student.pseudonym) if pseudonyms else names.told_apart(student, info.students)
 
     def shortfall(student: StudentInfo) -> tuple[str, int]:
-        """The plan is for each part, so the part that is furthest behind is named."""
+        """The plan is for each part, so every part that is behind is named. The number is of the furthest behind."""
         if len(student.parts) < 2:
             return name(student), student.n
-        part = min(student.parts, key=student.parts.__getitem__)
-        return f"{name(student)} ({Dice.parse(part).title})", student.parts[part]
+        fewest = min(student.parts.values())
+        short = {Dice.parse(part).title: n for part, n in student.parts.items() if n == fewest or n < (info.n or 0)}
+        others = [f"{n:,} for {title}; " for title, n in short.items() if n > fewest]
+        furthest = joined(title for title, n in short.items() if n == fewest)
+        return f"{name(student)} ({''.join(others)}{'fewest for ' if others else ''}{furthest})", fewest
 
     without_rolls = [each for each in info.students if each.status == "nothing"]
     return HandIns(

@@ -155,6 +155,9 @@ def _from_pipe(parts: _Parts, terminal: Terminal) -> None:
             if parts.now._later:  # the next part's first line would take its place
                 terminal.fail("The lines after it were not stored, since they could go to the wrong part.")
                 return
+            if parts.now._dice.shape == "decay":  # the next line would pass for one throw, and is two
+                terminal.fail("The lines after it were not stored, since a run cannot skip a throw.")
+                return
 
 
 def _command(typed: str, recording: Recording) -> str | None:

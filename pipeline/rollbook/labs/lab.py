@@ -96,7 +96,8 @@ class Lab:
 
 
 def usual_question(dice: Dice) -> str:
-    return "What is the half-life?" if dice.shape == "decay" else f"Which {dice.word} is likeliest?"
+    own = {"decay": "What is the half-life?", "race": "Which horse is likeliest to win?"}
+    return own.get(dice.shape, f"Which {dice.word} is likeliest?")
 
 
 def _kind(dice: Dice) -> object:

@@ -13,6 +13,7 @@ from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.theory import Theory, theory_of
 from rollbook.document import Block, Document, Table
 from rollbook.errors import RollbookError
+from rollbook.report.dice_words import first_die
 from rollbook.report.facts import analysis_facts, asked_by, is_untested, theory_facts
 from rollbook.report.figures import parts as figures
 from rollbook.report.figures.parts import DonePart, part_name
@@ -22,6 +23,20 @@ from rollbook.report.prose import FIGURES_1_TO_3, Figure, Figures, Prose
 from rollbook.report.terms import Terms
 from rollbook.report.title import titled
 from rollbook.report.wording import capital
+from rollbook.words import joined
+
+
+class _TermsOfParts(Terms):
+    """One part may throw dice, and another coins."""
+
+    @property
+    def things(self) -> str:
+        assert self.lab is not None
+        return joined(dict.fromkeys(first_die(dice).noun(2) for dice in self.lab.all_dice))
+
+    @property
+    def fair_ones(self) -> str:
+        return f"fair {self.things}"
 
 
 def parts_report(parts: Sequence[SessionAnalysis], options: ReportOptions, *, pool: Pool | None = None) -> Document:
@@ -91,6 +106,7 @@ def _theory_facts(theories: Sequence[Theory]) -> dict[str, Any]:
     facts = theory_facts(theories[-1]) | ({} if is_one_word else {"trial": "trial", "trials": "trials"})
     return facts | {
         "question": asked_by(lab),
+        "terms": _TermsOfParts(theories[-1].dice, theories[-1].lab),
         "theories": theories,
         "gaps": theory_of(lab).gaps,
         "terms_of": lambda theory: Terms(theory.dice, theory.lab),

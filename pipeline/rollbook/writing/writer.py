@@ -9,7 +9,9 @@ from typing import Any
 from rollbook.analysis.session import AnyAnalysis
 from rollbook.analysis.study import Analysis
 from rollbook.document import Document
+from rollbook.labs.lab import Lab
 from rollbook.render.formats import checked_formats, render
+from rollbook.report.classroom.figures import can_show_bias
 from rollbook.report.lab import lab_report
 from rollbook.workers import Team
 from rollbook.writing.head_start import report_workers
@@ -62,6 +64,10 @@ def _documents(analysis: Analysis[Any], options: WriteOptions) -> Iterable[tuple
         in_parts = {each for part in analysis.parts for each in part.sessions}
         yield from (_of_one(each, options) for each in analysis.sessions if each not in in_parts)
         return
+    if log and analysis.pooled and _has_own_question(analysis.lab):
+        yield _of_runs(analysis, options, log)
+        if len(analysis.members) == len(sessions) and not can_show_bias(analysis.members):
+            return
     if len(sessions) > 1:
         from rollbook.report.comparison import comparison_report
 
@@ -74,6 +80,29 @@ def _documents(analysis: Analysis[Any], options: WriteOptions) -> Iterable[tuple
 
 def _of_one(each: AnyAnalysis, options: WriteOptions) -> tuple[Document, str, str]:
     return lab_report(each, options.report_for(each.session)), session_stem(each.session), owner_of(each.session)
+
+
+def _has_own_question(lab: Lab | None) -> bool:
+    """Whether a die is fair is asked of each one alone, and a pool would hide the answer."""
+    return lab is not None and lab.stored != "fair-die"
+
+
+def _of_runs(analysis: Analysis[AnyAnalysis], options: WriteOptions, log: str) -> tuple[Document, str, str]:
+    """The runs of a lab in one log, as one experiment."""
+    runs = [each.session for each in analysis.members]
+    first = next((run for run in runs if run.student), runs[0])
+    session = replace(
+        analysis.whole.session,
+        name=Path(log).stem,
+        source=log,
+        student=first.student,
+        student_id=first.student_id,
+        recorded_at=first.recorded_at,
+        warnings=tuple(dict.fromkeys(warning for run in runs for warning in run.warnings)),
+        runs=tuple(runs),
+    )
+    document = lab_report(replace(analysis.whole, session=session), options.report_for(first))
+    return document, session_stem(session), owner_of(*runs)
 
 
 def _of_parts(analysis: Analysis, options: WriteOptions, log: str | None) -> tuple[Document, str, str]:

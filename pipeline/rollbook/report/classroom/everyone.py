@@ -77,7 +77,7 @@ def parts_table(works: Sequence[Work], wholes: Sequence[SessionAnalysis]) -> Tab
 
 def _measure(whole: SessionAnalysis) -> str:
     if whole.mean is not None:
-        return f"the mean of their {whole.dice.words} and, in brackets, the standard deviation"
+        return "the mean and, in brackets, the standard deviation"
     if whole.theory.sides:
         return "their wins" if whole.dice.shape == "bet" else "the wins of the die named first"
     terms = Terms(whole.dice, whole.lab)

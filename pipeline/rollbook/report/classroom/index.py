@@ -128,12 +128,14 @@ def _students(rows: Sequence[IndexRow], shared: tuple[str, ...] | None, trials: 
         ],
         headings,
     ).reset_index()
+    parts = [part for row in rows for part in row.work]
+    asks_only_fairness = not any(each.row for part in parts for each in part.hypotheses)
     needless = {
         "Dice": students["Dice"].nunique() == 1,
         "Half-life": terms.dice.shape != "decay",
         "Hypothesis": shared is not None,
-        "Hypothesis is": shared == (),
-        "Sign of bias": not can_show_bias([part for row in rows for part in row.work]),
+        "Hypothesis is": shared == () or (not can_show_bias(parts) and asks_only_fairness),
+        "Sign of bias": not can_show_bias(parts),
     }
     notes = {
         "Hypothesis is": f"Each hypothesis is judged by that student's {trials} alone, not by theory.",

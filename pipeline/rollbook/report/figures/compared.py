@@ -1,8 +1,8 @@
 """Several sessions in one table."""
 
-from rollbook.analysis.comparison import ComparedDie, Comparison
+from rollbook.analysis.comparison import ComparedDie, Comparison, names_of
 from rollbook.analysis.decay import DecayAnalysis
-from rollbook.analysis.session import AnyAnalysis, name_of
+from rollbook.analysis.session import AnyAnalysis
 from rollbook.analysis.study import Analysis
 from rollbook.dice import Dice
 from rollbook.document import Chart, Column, Number, Row, Table, Value
@@ -45,7 +45,8 @@ def comparison_table(comparison: Comparison, level: Level, *, narrow: bool = Fal
 
 def session_chart(analysis: Analysis[AnyAnalysis], index: int) -> Chart:
     one = analysis.sessions[index]
-    caption = f"Session “{name_of(one.session)}”: {trials_counted(one.n, one.dice)} of {one.dice}."
+    name = names_of([each.session for each in analysis.sessions])[index]
+    caption = f"Session “{name}”: {trials_counted(one.n, one.dice)} of {one.dice}."
     if isinstance(one, DecayAnalysis):
         return fixed_chart(one, caption)
     return counts_chart(one.bins, capital(one.dice.word), caption, dice=one.dice)
