@@ -12,6 +12,9 @@ from rollbook.errors import RollbookError
 from rollbook.ingest.virtual import roll_virtual
 from rollbook.labs.catalog import builtin_labs, load_lab
 from rollbook.labs.file import parse_lab
+from rollbook.marking.answers.numbers import from_text
+from rollbook.marking.answers.workbook import Entry
+from rollbook.marking.questions import Earlier
 from rollbook.marking.sheet.making import experiment_from
 from rollbook.marking.sheet.stored import as_json, from_json
 from rollbook.marking.sheet.worksheet import Worksheet
@@ -176,3 +179,30 @@ def test_a_race_with_too_many_horses_is_refused():
         experiment_from(
             RollSession("made", Rolls.from_totals(Dice.parse("race:d30to2"), [4]), "virtual"), None, "basic"
         )
+
+
+@pytest.mark.parametrize(
+    ("lab", "name", "written", "status"),
+    [
+        ("decay", "half_life", "ln2/ln1.2 throws", "right"),
+        ("decay", "half_life", "6 × ln 2", "wrong"),
+        ("decay", "halved", "5 throws", "wrong"),
+        ("horse-race", "likeliest", "Horse 7", "right"),
+        ("horse-race", "likeliest", "Horse 6", "wrong"),
+        ("horse-race", "win_against_move", "It is higher", "right"),
+        ("sample-means", "deviation_5", "1.708/√5", "right"),
+        ("sample-means", "spread_trend", "It decreases.", "right"),
+        ("sample-means", "spread_trend", "same", "wrong"),
+        ("sample-means", "spread_trend", "it does not get smaller", "unmarked"),
+        ("sample-means", "narrowest", "10", "right"),
+        ("sample-means", "narrowest", "1", "wrong"),
+    ],
+)
+def test_answers_with_units_and_in_a_students_words(lab, name, written, status):
+    question, sheet = sheet_of(lab).paper.questions[name], sheet_of(lab).paper
+    earlier = Earlier(dict(sheet.answers), dict(sheet.answers))
+    assert question.judge(Entry(written, from_text(written)), earlier).status == status
+
+
+def test_feedback_names_a_parts_figure_as_the_worksheet_does():
+    assert "Figure 1b:" in sheet_of("de-mere").paper.questions["part2_share_1"].label

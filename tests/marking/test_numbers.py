@@ -25,6 +25,8 @@ def values(readings):
         ("36", ["36", "6x6", "6 × 6 = 36", "6²", "36 ways", "6*6", "+36", "\u200b36", "six times six"]),
         ("1/6", ["one in six", "One out of six"]),
         ("1599/8", ["1599/8 (200)", "1599/8 = 200"]),
+        ("4", ["4 throws", "throw 4", "4th", "after 4 throws", "4 dice", "Horse 4", "√16", "sqrt(16)", "log 10000"]),
+        ("2/3", ["2 wins in 3 races", "still 2/3", "2 out of 3 tosses"]),
         ("12", ["6 × 6 = 12"]),
         ("-23", ["-23", "−$23", "$-23", "– 23", "-23 dollars", "7 - 30"]),
         ("-23/11", ["-2 1/11", "-23/11 ≈ -2.09"]),
@@ -44,6 +46,7 @@ def test_a_comma_that_may_be_either_gives_both():
     "text",
     [
         *["", "=", "?", "dunno", "1/0", "1/6 or 1/5", "6(1/36)", "1:6", "6 36", "1,2,3", "1..2", "nan", "inf", "B3"],
+        *["√-1", "ln 0", "ln(1)/ln(1)", "sqrt(9^999)", "a 6th", "throws"],
         *["9^9^9^9^9", "1e999999999", "(" * 150, ")", '"', "2^0.5", "__import__('os')", "1" * 5000, "0^-1", "{1}"],
     ],
 )
@@ -77,6 +80,8 @@ def test_fractions_that_became_dates(day, number_format, ratios):
         ("50%*3", "3/2"),
         ("ROUND(-5/2,0)", "-3"),
         ("round(1/6, 3)", "0.167"),
+        ("ROUND(LN(2)/LN(6/5),5)", "3.80178"),
+        ("ROUND(SQRT(35/12/5),5)+LOG(8,2)+LOG(100)", "5.76376"),
         ("SUM(A1:A3,4)", "7"),
         ("AVERAGE(A1:A3)", "3/2"),
         ("PRODUCT(A1:A3,3)+POWER(2,-1)+ABS(-1)+MAX(A1:A3)+MIN(A1:A3)", "21/2"),

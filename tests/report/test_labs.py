@@ -293,3 +293,7 @@ def test_each_mean_is_given_with_its_part():
     means = f"With 1 and 5 dice in this experiment, the means were {first.mean:.2f} and {third.mean:.2f}."
     assert means in prose_of(written_up([first, third]))
     assert re.search(r"were [\d.]+ \(2d6\), [\d.]+ \(1d12\) and", prose_of(written_up(analyses_of("three-sums"))))
+
+
+def test_a_wait_for_a_high_face_is_named_for_the_faces():
+    assert "Each roll gives 5 or more with a chance of 1/3" in prose_of(theory_for("until:d6ge5=1"))

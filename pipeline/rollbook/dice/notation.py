@@ -165,6 +165,8 @@ def _duel(text: str) -> Rule:
 
 def _until(text: str) -> Dice:
     thrown, equals, wanted = text.rpartition("=")
+    if re.search("[<>≤≥]", text):
+        raise ValueError("a wait is for one outcome. For 5 or more on a d6, write until:d6ge5=1")
     if not equals:
         raise ValueError("say what to wait for, as in until:d6=6")
     throw = _throw(thrown)

@@ -53,6 +53,8 @@ class Until(Repeated):
         throw, key = self.throw, self.throw.key(self.target)
         if throw.total_is_face and not throw.names:
             return f"{'an' if key in ('11', '18') or key[0] == '8' else 'a'} {key}"
+        if throw.count == self.target == 1 and not throw.modifier and type(pool := throw.pools[0]) is AtLeast:
+            return pool.counted
         if throw.is_plain_sum and throw.faces == (D6, D6) and self.target == 12:
             return "a double 6"
         return key if throw.total_is_face else f"a {throw.word} of {throw.label(self.target)}"

@@ -51,6 +51,8 @@ def parse_lab(text: str, file: str | None = None) -> Lab:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         mend = 'Each line is a [heading] or key = value, with text in quotes: trial = "2d6".'
+        if re.search(r"[=\[,]\s*[“”‘’„]", text):
+            mend = 'Change the curly quotes round each text to straight ones, as in trial = "2d6".'
         raise DataError([Problem(f"This is not a TOML lab file: {error}.", mend, file)]) from None
     reader = _Reader(file)
     lab = reader.lab(table)
@@ -117,7 +119,8 @@ class _Reader:
     def trials(self, table: Mapping[str, Any]) -> object:
         trials = table.get("trials", USUAL_TRIALS)
         if type(trials) is not int or not 1 <= trials <= MOST_ROLLS:
-            self.refuse("trials", "This is not a number of trials.", f"Give a whole number from 1 to {MOST_ROLLS:,}.")
+            mend = f"Give a whole number from 1 to {MOST_ROLLS:,}{', with no quotes' * isinstance(trials, str)}."
+            self.refuse("trials", "This is not a number of trials.", mend)
         return trials
 
     def all_dice(self, table: Mapping[str, Any]) -> list[Dice]:

@@ -28,7 +28,14 @@ _SYNONYMS = {
     "cannot tell": ("cant tell", "can not tell"),
     "not unusual": ("usual", "no", "consistent"),
     "unusual": ("yes",),
+    "gets smaller": ("smaller", "less", "decreases", "shrinks", "narrower", "gets narrower", "goes down", "falls"),
+    "stays the same": ("same", "the same", "no change", "does not change", "doesnt change", "nothing"),
+    "gets bigger": ("bigger", "larger", "increases", "grows", "wider", "gets wider", "goes up", "rises"),
+    "higher": ("more", "bigger", "greater"),
+    "the same": ("same", "equal"),
+    "lower": ("less", "smaller"),
 }
+_SUBJECT = re.compile(r"^(it is|its|it|they are|theyre|they) ")
 
 
 @dataclass(frozen=True)
@@ -156,11 +163,15 @@ class Selection(Question):
         for tidy in (str.strip, _words, _in_any_order):
             if chosen := {choice for choice in self.choices if tidy(choice) == tidy(entry.text)}:
                 return chosen
-        if chosen := {choice for choice in self.choices if _words(entry.text) in _SYNONYMS.get(choice, ())}:
+        said = {_words(entry.text), _SUBJECT.sub("", _words(entry.text))}
+        if chosen := {choice for choice in self.choices if said & {choice, *_SYNONYMS.get(choice, ())}}:
             return chosen
         by_words = {_words(choice): choice for choice in self.choices}
         listed = [_words(part) for part in re.split(r"[,;&]|\b(?:and|or)\b", entry.text) if part.strip()]
-        return {by_words[part] for part in listed} if set(listed) <= set(by_words) else set()
+        if set(listed) <= set(by_words):
+            return {by_words[part] for part in listed}
+        numbers = {reading.value for reading in entry.readings}  # "Horse 7" for 7, or 5 for "5 dice"
+        return {choice for choice in self.choices if any(each.value in numbers for each in from_text(choice))}
 
 
 @dataclass(frozen=True, kw_only=True)

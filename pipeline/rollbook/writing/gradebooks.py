@@ -62,8 +62,10 @@ def write_marks(
         notes += _stale(out / "feedback", markbooks, pages.paths)
     rows = [row for each in markbooks for row in each.rows(topics)]
     warnings = [f"{row.student} ({row.file}): {row.note}" for row in rows if row.file and row.note]
-    if missing := [names.told_apart(member, each.members) for each in markbooks for member in each.awaited(topics)]:
-        warnings.append(f"No worksheet was marked for {listed(missing)}.")
+    for each in markbooks:
+        if missing := [names.told_apart(member, each.members) for member in each.awaited(topics)]:
+            where = f" in {each.classroom}" if len(markbooks) > 1 else ""
+            warnings.append(f"No worksheet was marked{where} for {listed(missing)}.")
     return Marks(tuple(paths), tuple(failures), (*warnings, *notes), rows)
 
 

@@ -1,11 +1,11 @@
-"""Exact arithmetic on a typed sum, or on a formula that was saved without its value. Nothing is run as code."""
+"""Arithmetic on a typed sum, or on a formula that was saved without its value. Nothing is run as code."""
 
 import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from math import floor
+from math import floor, log, sqrt
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
@@ -49,6 +49,11 @@ def _round(value: Fraction, places: Fraction) -> Fraction:
     return nearest(value, _power(Fraction(10), -places))
 
 
+def _rounded(function: Callable[..., float]) -> Callable[..., Fraction]:
+    """Roots and logarithms cannot be exact. They are kept to a spreadsheet's precision, so that LOG(8, 2) is 3."""
+    return lambda *values: Fraction(f"{function(*values):.15g}")
+
+
 # From the loosest binding to the tightest. As in a spreadsheet, all work from left to right.
 _OPERATORS: tuple[dict[str, Callable[[Fraction, Fraction], Fraction]], ...] = (
     {"+": Fraction.__add__, "-": Fraction.__sub__},
@@ -64,6 +69,9 @@ _FUNCTIONS: dict[str, Callable[..., Fraction]] = {
     "ABS(": abs,
     "POWER(": _power,
     "ROUND(": _round,
+    "SQRT(": _rounded(sqrt),
+    "LN(": _rounded(lambda value: log(value)),
+    "LOG(": _rounded(lambda value, base=10: log(value, base)),
 }
 
 
@@ -78,7 +86,7 @@ def evaluate(formula: str, look_up: LookUp = _no_cells) -> Fraction:
     try:
         tokens = deque(token for token in Tokenizer(f"={formula}").items if token.type != Token.WSPACE)
         value = _one(_Parser(tokens, look_up).expression())
-    except (TokenizerError, LookupError, ZeroDivisionError, TypeError, ValueError, RecursionError):
+    except (TokenizerError, LookupError, ArithmeticError, TypeError, ValueError, RecursionError):
         raise UnreadableError from None
     if tokens:
         raise UnreadableError

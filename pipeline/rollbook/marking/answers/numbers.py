@@ -21,9 +21,12 @@ _SYMBOLS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "x": "*
 _PHRASES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\b(about|around|roughly|approximately|approx\b\.?)|[~$£€'’]|\.+(?= ?%|$)", ""),
+        (r"\b(about|around|roughly|still|approximately|approx\b\.?)|[~$£€'’]|\.+(?= ?%|$)", ""),
         (r"\btimes(?= *\d)", "*"),
-        (r"\b(rolls?|ways?|times|outcomes?|pairs?|dollars?)\b", ""),
+        (r"\b((roll|way|outcome|pair|dollar|throw|game|race|spin|move|win)s?|times|toss(es)?|dic?e)\b", ""),
+        (r"^ *(after|horse)\b|(?<=\d)(st|nd|rd|th)\b", ""),
+        (r"√", "sqrt"),
+        (r"\b(sqrt|ln|log) ?(\d[\d.,]*)", r"\1(\2)"),
         (r"\bper ?cent\b", "%"),
         (r"\b(out of|over|in)\b", "/"),
         (r"(?<=\d) (?=\d{3}(?![\d/]))", ""),  # 1 296

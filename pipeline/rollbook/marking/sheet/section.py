@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from typing import TypeVar
 
 from rollbook.document import Bars, Blank, Block, Cell, Chart, Link, Paragraph, Table, Value
@@ -28,7 +29,7 @@ class Section:
     letter: str = ""  # ends the number of each of that part's figures
 
 
-def add_part(paper: Paper, part: Paper, prefix: str, title: str) -> None:
+def add_part(paper: Paper, part: Paper, prefix: str, title: str, letter: str = "") -> None:
     """Take in the questions of one part of a lab, under names that no other part has."""
 
     def within(rule: Callable[[Values], Result]) -> Callable[[Values], Result]:
@@ -38,7 +39,8 @@ def add_part(paper: Paper, part: Paper, prefix: str, title: str) -> None:
         return lambda values: rule(own(values))
 
     for name, question in part.questions.items():
-        moved: Question = replace(question, name=prefix + name, label=f"{title}. {question.label}")
+        label, how = f"{title}. {_with_letter(question.label, letter)}", _with_letter(question.how, letter)
+        moved: Question = replace(question, name=prefix + name, label=label, how=how)
         if isinstance(moved, Calculation):
             moved = replace(moved, rules=[within(rule) for rule in moved.rules])
         elif isinstance(moved, Selection) and moved.rule:
@@ -48,12 +50,13 @@ def add_part(paper: Paper, part: Paper, prefix: str, title: str) -> None:
     paper.printed |= {prefix + name: value for name, value in part.printed.items()}
 
 
+def _with_letter(words: str, letter: str) -> str:
+    return re.sub(r"\bFigure \d+\b", rf"\g<0>{letter}", words)
+
+
 def lettered(block: Block, letter: str) -> Block:
     """Each part has a Figure 1, so they become Figure 1a and Figure 1b."""
-
-    def text(words: str) -> str:
-        return re.sub(r"\bFigure \d+\b", rf"\g<0>{letter}", words)
-
+    text = partial(_with_letter, letter=letter)
     if isinstance(block, Paragraph):
         return replace(block, text=text(block.text))
     if isinstance(block, Chart):

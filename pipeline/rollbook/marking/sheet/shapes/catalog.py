@@ -32,5 +32,5 @@ def sections(paper: Paper, parts: Sequence[Experiment]) -> list[Section]:
     own = []
     for letter, (prefix, part) in zip(ascii_lowercase, by_prefix.items(), strict=False):
         own.append(replace(_BY_SHAPE[part.dice.shape](its_paper := Paper(), part), prefix=prefix, letter=letter))
-        add_part(paper, its_paper, prefix, part.dice.title)
+        add_part(paper, its_paper, prefix, part.dice.title, letter)
     return [Section("marking/opening.txt", first, {}), *own, contests.section(paper, by_prefix)]

@@ -119,8 +119,8 @@ def _spread(paper: Paper, part: Experiment) -> Blank:
         f"Figure 1: standard deviation for {_size(part)}",
         rounding.TWO_PLACES,
         lambda values: values["deviation"] / root,
-        lambda _: _shown_deviation(part) / root,
         how=how,
+        also_right=[_shown_deviation(part) / root],
         slips=[
             Slip(one, f"That is for one die. In a mean, high and low faces partly cancel. {how}"),
             Slip(one / size, f"You divided by the number of dice. {how}"),
