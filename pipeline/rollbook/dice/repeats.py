@@ -9,6 +9,7 @@ from math import factorial, floor, gcd, log
 import numpy as np
 from numpy.typing import NDArray
 
+from rollbook.dice.rules import AtLeast
 from rollbook.dice.trial import Dice
 from rollbook.distribution import Distribution
 from rollbook.words import capital
