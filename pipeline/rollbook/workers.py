@@ -42,6 +42,9 @@ class Worker(Executor):
 
         # loky replaces a worker that has grown by 300 MB, as one does that sets a packet in PDF. That is no fault.
         warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
+        if sys.platform == "win32" and sys.getwindowsversion().major < 10:
+            # Wine 8 poses as Windows 7, and then loses the empty message with which loky wakes itself.
+            loky.process_executor._ThreadWakeup.wakeup = lambda self: self._closed or self._writer.send_bytes(b"!")
         with _safe_path():
             self._pool = loky.ProcessPoolExecutor(
                 1, initializer=_become_worker, initargs=(os.getpid(), warm_up, niceness), env=ENVIRONMENT

@@ -107,6 +107,7 @@ def test_a_lesson_from_the_zip_outlasts_an_install_an_upgrade_and_an_uninstall(w
         wine.run(portable / "Start Rollbook.exe")
         assert urlsplit(wine.opened()).port == urlsplit(teacher.url).port
 
+    wine.run("winecfg", "/v", "win10")  # until now it posed as Windows 7, as it does for anyone who tries it
     installed = wine.drive / "Zoë Lee" / "My programs"
     install = [built(".exe"), "/S", *f"/D={wine.path(installed)}".split(" ")]  # NSIS takes no quotation marks
     wine.run(*install)
