@@ -250,3 +250,11 @@ def test_one_coin_is_offered():
 def test_a_scrap_of_a_tally_is_not_taken_for_rolls(text):
     with pytest.raises(DataError, match="holds no rolls"):
         read(lines(text), dice="d6")
+
+
+@pytest.mark.parametrize("heading", ["Red,Blue,Difference", "Die 1,Die 2,Difference"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_differences_beside_their_faces_may_keep_their_signs(heading, sign):
+    faces = [(6, 1), (2, 4), (3, 6), (5, 5), (1, 4), (4, 2), (5, 6), (2, 6), (3, 2), (1, 6)]
+    rows = ";".join(f"{one},{other},{sign * (one - other)}" for one, other in faces)
+    assert outcomes(read(lines(f"{heading};{rows}"), lab="difference")) == [("diff:2d6", "5 2 3 0 3 2 1 4 1 5")]

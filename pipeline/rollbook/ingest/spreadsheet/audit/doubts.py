@@ -81,7 +81,9 @@ def _unlike_the_trial(draft: Draft, dice: Dice | None) -> str:
         return "they seem to count moves, which do not show who won" if dice.shape == "race" and of_rolls else ""
     totals = draft.results[np.isfinite(draft.results)]
     if dice.open_total and (heading := next(filter(_WITHOUT_THE_LAST, draft.headings), None)):
-        return f'"{heading[:40]}" may leave out the roll that ends each wait'
+        return (
+            f'"{heading[:40]}" may leave out the roll that ends each wait. If so, add 1 to each, and head them "Wait"'
+        )
     if dice.open_total and len(totals) >= 8 and (np.diff(totals) > 0).all():
         return "they only rise, as running totals do"
     step = np.gcd.reduce([dice.divisor, *totals[:1000].astype(np.int64).tolist()])

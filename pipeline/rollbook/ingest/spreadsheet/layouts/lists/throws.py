@@ -25,6 +25,7 @@ from rollbook.notices import Notice
 _ROWS = 60
 _MOST_FACES = 12
 _FEW_COLUMNS = 30  # among more, a total is looked for only next to its faces
+_SIGNED = "±"  # a lab's difference, which may be written with its sign
 _WHICH_DIE = re.compile(r"(?i)[ _,-]*[0-9]$|[ _,-]+[a-d]$")
 
 
@@ -70,11 +71,14 @@ class Throw:
             return Draft("rolls", faces=self.faces, experiment=self.rule)
         named = self.face_columns or self.columns
         dated = [column for column in self.face_columns if column.cells.is_a(Kind.DATED_PAIR).any()]
+        totals = self.total.series if self.total else None
+        if totals is not None and self.rule == _SIGNED:
+            totals = Series(totals.cells, np.abs(totals.values))
         return Draft(
             "rolls",
-            self.total.series if self.total else None,
+            totals,
             self.faces,
-            rule=self.rule,
+            rule="" if self.rule == _SIGNED else self.rule,
             headings=tuple(column.heading for column in named),
             titles=tuple(text for column in self.columns for text in (column.heading, column.upper) if text),
             notices=(Notice("dated-pairs"),) if dated else (),
@@ -191,7 +195,8 @@ def _with_totals(columns: list[Column], hints: Hints) -> list[Throw]:
             for offset in (offset for offset in offsets if not 0 <= offset < count):
                 own = starts[(starts + offset >= 0) & (starts + offset < len(columns))]
                 if len(own):
-                    agree = _matches(worked[:, own], values[:, own + offset], rule)
+                    written = values[:, own + offset]
+                    agree = _matches(worked[:, own], *((abs(written), "") if rule == _SIGNED else (written, rule)))
                     found += [
                         ((rank, -round(score, 1), -count, abs(offset - count)), start, count, start + offset, rule)
                         for start, score in zip(own[agree > 0].tolist(), agree[agree > 0].tolist(), strict=True)
@@ -209,7 +214,7 @@ def _with_totals(columns: list[Column], hints: Hints) -> list[Throw]:
 def _scores(windows: Floats, hints: Hints) -> Iterator[tuple[str, Floats]]:
     count = windows.shape[2]
     if hints.dice and hints.dice.formula and hints.dice.count == count and not hints.dice.is_plain_sum:
-        yield "", _scored(hints.dice.formula, windows)
+        yield _SIGNED if hints.dice.pools[0].rule == "diff" else "", _scored(hints.dice.formula, windows)
     yield from ((rule, work(windows)) for rule, work in _rules(count) if not rule or count <= 6)
 
 
