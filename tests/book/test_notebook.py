@@ -34,6 +34,9 @@ def book():
         pd.DataFrame({"Roll": range(1, 61), "Result": ROLLS}),
         pd.Series(Counter(ROLLS)).sort_index(),
         Counter(ROLLS),
+        SERIES.reindex(range(70)).value_counts(dropna=False),
+        pd.DataFrame([Counter(ROLLS)]),
+        {"Result": ROLLS},
         {str(face): float(count) for face, count in Counter(ROLLS).items()},
     ],
 )
@@ -62,8 +65,54 @@ def test_the_labels_of_filtered_rows_are_never_counted(book, seed):
         (found,) = book.analyze(kept, dice=f"d{sides}").sessions
     except ChoiceNeededError:
         assert kept.index.min() >= 1 and kept.index.max() <= sides  # they could be a tally's outcomes
-    else:
-        assert found.counts == Counter(kept)
+        (found,) = book.analyze(kept, dice=f"d{sides}", layout="rolls").sessions
+    assert found.counts == Counter(kept)
+
+
+def test_filtered_rolls_whose_labels_are_faces_are_a_question():
+    kept = pd.Series([20, 7, 13, 2, 19, 11, 5, 16, 9, 3, 14, 8, 17, 1, 12, 6, 18, 4, 15, 7]).drop([0, 3, 6, 9])
+    with pytest.raises(ChoiceNeededError, match="16 rolls"):
+        Rollbook(":memory:").analyze(kept, dice="d20")
+    answering = Rollbook(":memory:", ask=lambda question: question.choices[1])
+    assert answering.analyze(kept, dice="d20").sessions[0].counts == Counter(kept)
+
+
+@pytest.mark.parametrize("names", [[3], [1, 2], [2, 5], ["count"]])
+def test_a_columns_name_is_no_roll(book, names):
+    table = pd.DataFrame(dict(zip(names, [ROLLS, ROLLS[::-1]], strict=False)))
+    for data in (table, table.squeeze()):
+        assert book.analyze(data, dice=f"{len(names)}d6").sessions[0].counts == Counter(table.sum(axis="columns"))
+
+
+@pytest.mark.parametrize("each", [12, 90])
+@pytest.mark.parametrize(
+    "counted",
+    [
+        lambda rolls: rolls.groupby("student").face.value_counts(),
+        lambda rolls: rolls.value_counts(),
+        lambda rolls: rolls.value_counts().reset_index(),
+        lambda rolls: rolls.groupby(["student", "face"]).size(),
+        lambda rolls: rolls.astype("category").groupby(["face", "student"], observed=False).size(),
+        lambda rolls: rolls.groupby(["student", "face"]).size().reset_index(),
+        lambda rolls: rolls.groupby(["student", "face"]).size().reset_index(name="n"),
+        lambda rolls: rolls.groupby(["student", "face"], as_index=False).size(),
+    ],
+)
+def test_grouped_counts_are_each_students_and_never_taken_for_rolls(book, counted, each):
+    faces = random.Random(each).choices(range(1, 7), k=2 * each)
+    data = counted(pd.DataFrame({"student": ["Ann", "Bo"] * each, "face": faces}))
+    try:
+        found = book.analyze(data, dice="d6")
+    except ChoiceNeededError:
+        assert each == 12  # every count could be a face
+        found = book.analyze(data, dice="d6", layout="tally")
+    assert {it.student: it.counts for it in found.sessions} == {"Ann": Counter(faces[::2]), "Bo": Counter(faces[1::2])}
+
+
+def test_counts_of_pairs_of_faces_are_totalled(book):
+    rolls = pd.DataFrame({"student": "Ann", "red": ROLLS[:30], "blue": ROLLS[30:]})
+    for data in (rolls.value_counts(), rolls[["red", "blue"]].value_counts()):
+        assert book.analyze(data, dice="2d6").sessions[0].counts == Counter(rolls.red + rolls.blue)
 
 
 def test_a_series_that_is_either_rolls_or_counts_is_a_question(book):
@@ -99,11 +148,12 @@ def test_counts_take_their_dice_from_the_class(book):
         ({7: 3}, {"dice": "d6"}, "7 is not a possible"),
         ({1: 0.5}, {"dice": "d6"}, "count of 1 is 0.5"),
         ({1: float("nan")}, {"dice": "d6"}, "count of 1 is nan"),
-        ({1: [2, 3]}, {"dice": "d6"}, "give a DataFrame"),
+        ({1: [2, 3], 2: 4}, {"dice": "d6"}, "give a DataFrame"),
         ({1: 0}, {"dice": "d6"}, "no rolls"),
         (pd.Series([1, 2, 9, 3]), {"dice": "d6"}, "9 is not a possible"),
         (pd.DataFrame(), {}, "0 cells"),
         ([1, 2], {}, "pandas.Series"),
+        (SERIES.groupby(SERIES), {}, "not its groups"),
     ],
 )
 def test_bad_data_is_named_and_stores_nothing(book, data, how, says):

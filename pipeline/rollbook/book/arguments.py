@@ -75,6 +75,8 @@ def either(lab: LabSpec | None, game: LabSpec | None) -> LabSpec | None:
 def _source(value: Any) -> Source:
     if is_data(value):
         return cast(Source, value)
+    if hasattr(value, "ngroups"):
+        raise UsageError("Give the table itself, and not its groups. A column of names splits it into sessions.")
     if _is_collection(value):
         if (listed := list(value)) and all(map(is_session, listed)):
             return listed

@@ -55,10 +55,12 @@ def as_sources(
     found = list(_one_by_one(given))
     tables = [at for at, each in enumerate(found) if isinstance(each, Table | Mapping)]
     for number, at in enumerate(tables, 1):
+        from rollbook.ingest.table_counts import Counting
         from rollbook.ingest.tables import as_csv
 
         name = f"table {number}" if len(tables) > 1 else "table"
-        found[at] = from_program(name, as_csv(found[at], name, _trials(context, reading, classroom)))
+        counting = Counting(name, _trials(context, reading, classroom), reading.layout, context.choose)
+        found[at] = from_program(name, as_csv(found[at], counting))
     return [_session(context, each) if is_session(each) else each for each in found]
 
 

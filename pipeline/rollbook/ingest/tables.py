@@ -1,62 +1,91 @@
 """A program's table as a CSV, so that the one reader checks it and the one import stores it."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from numbers import Real
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_integer_dtype, is_list_like, is_number
 
-from rollbook.dice import Dice
-from rollbook.errors import DataError, Problem, UsageError
+from rollbook.errors import UsageError
 from rollbook.ingest.own_files.export import export_as_csv
+from rollbook.ingest.spreadsheet.cells import words
 from rollbook.ingest.spreadsheet.limits import MOST_CELLS
-from rollbook.rolls import MOST_TALLIED, Rolls, RollSession
+from rollbook.ingest.table_counts import COUNT, SIZES, Counting
+
+_WORKED_OUT = words.THEORY | words.DERIVED
 
 
-def as_csv(data: Any, name: str, trials: Sequence[Dice]) -> bytes:
-    """`trials` are what the data may be rolls of, as far as that is known."""
-    if isinstance(data, Mapping) or (isinstance(data, pd.Series) and data.name == "count"):  # from value_counts()
-        return export_as_csv([RollSession(name, _tally(data, name, trials), "spreadsheet")])
+def as_csv(data: Any, counting: Counting) -> bytes:
+    if isinstance(data, Mapping):
+        if not data or not all(map(is_list_like, data.values())):
+            labels = pd.Index(list(data), dtype=object)
+            return _tally(pd.Series(list(data.values()), labels, dtype=object), counting)
+        data = pd.DataFrame({name: pd.Series(list(rolls)) for name, rolls in data.items()})
     if not isinstance(data, pd.DataFrame | pd.Series):
         raise UsageError(f"A table must be a pandas DataFrame or Series, not a {type(data).__name__}.")
     if not 0 < data.size <= MOST_CELLS:
         raise UsageError(f"The table has {data.size:,} cells. It needs from 1 to {MOST_CELLS:,}.")
-    table = data.to_frame(data.name or "") if isinstance(data, pd.Series) else data
-    if table.columns.nlevels > 1:
+    if isinstance(data, pd.DataFrame) and data.columns.nlevels > 1:
         raise UsageError("The table has several levels of column names. Give it one level.")
-    if table.columns.equals(pd.RangeIndex(table.shape[1])):  # the 0, 1, 2 of unnamed columns would pass for rolls
-        table = table.set_axis([""] * table.shape[1], axis="columns")
+    if (values := _labelled_values(data, counting)) is not None and counting.is_counts(values):
+        return _tally(values, counting)
+    if isinstance(data, pd.Series):
+        data = data.to_frame(data.name if isinstance(data.name, str) and data.name != COUNT else "")
+    return _written(data)
+
+
+def _labelled_values(data: "pd.DataFrame | pd.Series[Any]", counting: Counting) -> "pd.Series[Any] | None":
+    """The table as a Series, if it has a shape in which pandas gives counts."""
+    if isinstance(data, pd.Series):
+        return data
+    *keys, last = data.columns
+    if not keys:
+        return data.iloc[:, 0]
+    if not data.columns.is_unique:
+        return None
+    if last in (COUNT, *SIZES) and all(isinstance(key, str) and not _WORKED_OUT(key) for key in keys):
+        values = data.set_index(keys, append=_has_row_labels(data))[last]
+        is_one_tally = values.index.nlevels == 1 and not counting.trials  # the reader works out its dice
+        return values if counting.could_be_counts(values) and not is_one_tally else None
+    if _has_outcomes_across(data, counting):
+        rows = data.iloc[0] if len(data) == 1 else data.set_axis([f"row {n + 1}" for n in range(len(data))]).stack()
+        return pd.Series(rows).dropna().rename(None)
+    return None
+
+
+def _has_outcomes_across(table: pd.DataFrame, counting: Counting) -> bool:
+    """With row labels, the reader sees for itself that the first row is a heading."""
+    rows, columns = table.shape
+    return (
+        not _has_row_labels(table)
+        and all(map(is_number, table.columns))
+        and not table.columns.equals(pd.RangeIndex(columns))
+        and (rows == 1 or any(2 * columns > dice.limits[1] - dice.limits[0] + 1 for dice in counting.trials))
+    )
+
+
+def _tally(counts: "pd.Series[Any]", counting: Counting) -> bytes:
+    if counting.is_by_faces(counts.index):
+        dice = counting.dice()
+        if not (groups := counts.index.names[: -dice.count]):  # the reader keeps the faces
+            faces = [f"Die {number}" for number in range(1, dice.count + 1)]
+            return counts.rename_axis(faces).to_frame(COUNT).to_csv().encode("utf-8-sig")
+        labels = [(*key[: len(groups)], dice.value(dice.total_of(key[len(groups) :]))) for key in counts.index]
+        counts = counts.set_axis(pd.MultiIndex.from_tuples(labels, names=[*groups, None]))
+    return export_as_csv(counting.sessions(counts))
+
+
+def _written(table: pd.DataFrame) -> bytes:
+    has_row_labels = _has_row_labels(table)
+    width = table.shape[1]
+    could_head_a_tally = has_row_labels and width > 1 and not table.columns.equals(pd.RangeIndex(width))
+    if all(map(is_number, table.columns)) and not could_head_a_tally:  # they would pass for rolls
+        table = table.set_axis([""] * width, axis="columns")
     has_headings = any(table.columns) or any(table.index.names)
-    return table.to_csv(index=_index_may_matter(table, trials), header=has_headings).encode("utf-8-sig")
+    return table.to_csv(index=has_row_labels, header=has_headings).encode("utf-8-sig")
 
 
-def _tally(counts: Any, name: str, trials: Sequence[Dice]) -> Rolls:
-    if len(trials) != 1:
-        example = trials[0] if trials else "d6"
-        raise UsageError(f'Counts do not say what was rolled. Name the dice, as in dice="{example}".')
-    (dice,) = trials
-    if dice.shape == "decay":
-        raise UsageError("A decay cannot be given as counts. Give a Series of the dice left after each throw.")
-    tally: Counter[int] = Counter()
-    for outcome, count in counts.items():
-        if (total := dice.total_named(str(outcome))) is None:
-            what = f"{outcome!s:.40} is not a possible {dice.word} of {dice}, which gives {dice.possible}."
-            raise DataError([Problem(what, "Correct it, or name other dice.", name)])
-        if not (isinstance(count, Real) and 0 <= float(count) <= MOST_TALLIED and float(count).is_integer()):
-            what = f"The count of {outcome} is {count!s:.40}, and not a whole number from 0 to {MOST_TALLIED:,}."
-            raise DataError([Problem(what, "For lists of rolls, give a DataFrame or a Series.", name)])
-        tally[total] += int(float(count))
-    if not tally.total():
-        raise DataError([Problem("These counts hold no rolls.", "Give each outcome with how often it came up.", name)])
-    return Rolls.from_tally(dice, tally)
-
-
-def _index_may_matter(table: pd.DataFrame, trials: Sequence[Dice]) -> bool:
-    """Whether it could hold names, or a tally's outcomes. The reader then proves which, or asks."""
+def _has_row_labels(table: pd.DataFrame) -> bool:
+    """Whether the index could hold names. Unnamed numbers are what is left of the rows' numbers."""
     index = table.index
-    if any(index.names) or not pd.api.types.is_integer_dtype(index):
-        return not isinstance(index, pd.DatetimeIndex)
-    if table.shape[1] > 1 or not index.is_unique:
-        return False
-    return any(all(map(dice.gives, index)) for dice in trials or [Dice.parse("d100")])
+    return not isinstance(index, pd.DatetimeIndex) and (any(index.names) or not is_integer_dtype(index))
