@@ -258,3 +258,11 @@ def test_differences_beside_their_faces_may_keep_their_signs(heading, sign):
     faces = [(6, 1), (2, 4), (3, 6), (5, 5), (1, 4), (4, 2), (5, 6), (2, 6), (3, 2), (1, 6)]
     rows = ";".join(f"{one},{other},{sign * (one - other)}" for one, other in faces)
     assert outcomes(read(lines(f"{heading};{rows}"), lab="difference")) == [("diff:2d6", "5 2 3 0 3 2 1 4 1 5")]
+
+
+@pytest.mark.parametrize("heading", ["n", "size", "count"])
+def test_tallies_below_one_another_are_known_by_their_faces_whatever_heads_the_counts(heading):
+    counts = {"Ann": [3, 1, 4, 2, 5, 2], "Bob": [2, 2, 1, 6, 3, 4]}
+    rows = ";".join(f"{name},{face},{n}" for name, own in counts.items() for face, n in enumerate(own, 1))
+    sessions = read(lines(f"student,face,{heading};{rows}")).sessions
+    assert {each.student: [each.rolls.counts[face] for face in range(1, 7)] for each in sessions} == counts

@@ -160,6 +160,9 @@ def _in_line(cells: Cells, column: int, *, counted: bool, trials: tuple[Dice, ..
     distinct, in_order = len(np.unique(listed)), share(steps > 0) >= 0.8 or (steps < 0).all()
     found = Outcomes(cells, (column,), rows, Series(line[rows], listed), wording=wording, trials=trials)
     if distinct < n - (in_order and n > 6):  # each student's tally may stand below the last one's
+        # Rolls do not come in the same rising order for everyone, so that shows a tally whatever heads its counts.
+        same_each_time = (np.diff(listed[:distinct]) > 0).all() and (listed[distinct:] == listed[:-distinct]).all()
+        counted |= bool(same_each_time and n >= 2 * distinct > 6 and found.support >= Support.HEADED)
         return found if counted and share(steps > 0) > 0.6 and distinct > 2 else None
     # A row of a long list may look like outcomes by luck, so the more lines there are, the more it takes.
     few_lines, headed = np.count_nonzero(per_column(cells[rows].is_value)) <= 3, found.support >= Support.HEADED
