@@ -256,3 +256,14 @@ def test_a_warning_about_other_dice_gives_all_that_the_class_rolls():
     Path("Ann Lee.csv").write_text("d20\n3\n17\n20\n9\n", encoding="utf-8")
     warned = run("import 'Ann Lee.csv' --class 7B --dice d20").output
     assert "The class rolls until:1d6=6in4 and until:2d6=12in24, so these rolls of 1d20" in warned
+
+
+def test_rolls_of_other_dice_with_no_student_are_not_said_to_count_for_the_class():
+    run("class create 7B --lab craps")
+    run("roll --class 7B --student Ana")
+    Path("log.csv").write_text("d20\n3\n17\n20\n9\n", encoding="utf-8")
+    run("import log.csv --dice d20")
+    run("edit 2 --class 7B")
+    assert "of other dice, count for nobody" in run("class show 7B").stdout
+    run("roll --class 7B")
+    assert "count only for the class. Those of other dice" in run("class show 7B").stdout

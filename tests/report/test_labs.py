@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 
 from rollbook.analysis.session import analyze_session
+from rollbook.dice import Dice
 from rollbook.document import Chart, DataTable, Document, Heading, Table
 from rollbook.errors import RollbookError
 from rollbook.labs.file import parse_lab
@@ -297,3 +298,8 @@ def test_each_mean_is_given_with_its_part():
 
 def test_a_wait_for_a_high_face_is_named_for_the_faces():
     assert "Each roll gives 5 or more with a chance of 1/3" in prose_of(theory_for("until:d6ge5=1"))
+
+
+def test_every_face_of_a_d20_can_be_predicted():
+    offered = [text for text, _ in hypothesis_choices(Dice.parse("d20"), None)]
+    assert offered == ["fair", *(f"most-likely:{face}" for face in range(1, 21))]

@@ -23,6 +23,7 @@ from rollbook.report.games.catalog import write_up_of
 from rollbook.report.wording import a_or_an, came_up, came_up_against, capital, spelt
 
 MOST_OFFERED = 12  # outcomes, in a list of predictions
+MOST_FACES_OFFERED = 20
 WAITS_OFFERED = 8
 MOST_TOTALS_TO_TEST = 20
 _VERBS = {"die": ("rolled", "rolling"), "coin": ("tossed", "tossing"), "spinner": ("spun", "spinning")}
@@ -258,7 +259,7 @@ def hypothesis_choices(dice: Dice, lab: Lab | None) -> list[tuple[str, str]]:
         texts.insert(0, "fair")
     elif len(rivals) == 2 and dice.shape != "wait":
         texts.append(f"{rivals[0]}=1/2")
-    return _sentences(texts[: MOST_OFFERED + 1], dice, lab)
+    return _sentences(texts[: _most_offered(dice) + 1], dice, lab)
 
 
 def hypotheses_to_test(dice: Dice, lab: Lab | None) -> list[tuple[str, str]]:
@@ -277,13 +278,18 @@ def hypotheses_to_test(dice: Dice, lab: Lab | None) -> list[tuple[str, str]]:
     return _sentences(texts, dice, lab)
 
 
+def _most_offered(dice: Dice) -> int:
+    """Every face of one die is somebody's lucky number."""
+    return MOST_FACES_OFFERED if dice.total_is_face and len(dice.faces[0]) <= MOST_FACES_OFFERED else MOST_OFFERED
+
+
 def _offered(dice: Dice) -> list[int]:
     """Every outcome or, if there are too many, evenly spaced ones with the likeliest among them."""
     if dice.shape == "wait":
         step = ceil((dice.mean or 1) / 6)  # students expect the mean, so it must be on offer
         return sorted({1, *range(step, step * WAITS_OFFERED + 1, step)})[:WAITS_OFFERED]
     totals, weights = dice.distribution.totals, dice.distribution.weights
-    step = ceil(len(totals) / MOST_OFFERED)
+    step = ceil(len(totals) / _most_offered(dice))
     likeliest = len(totals) - 1 - weights[::-1].index(max(weights))
     return list(totals[likeliest % step :: step])
 

@@ -21,7 +21,10 @@ def needed(count: ClassCount) -> Iterator[Attention]:
     yield from (about(each) for each in sorted(count.likenesses, key=lambda each: each.other.id) if each.needs_choice)
     if count.students and (nobodys := tuple(stored.id for stored in count.of_team(None))):
         which = f"Session {nobodys[0]} has" if len(nobodys) == 1 else f"{len(nobodys):,} sessions have"
-        yield Attention("no student", nobodys, f"{which} no student, so those rolls count only for the class.")
+        in_pool = [count.part_of(stored) in count.parts for stored in count.of_team(None)]
+        so = "those rolls count only for the class" if any(in_pool) else "those rolls, of other dice, count for nobody"
+        but = " Those of other dice count for nobody." if any(in_pool) and not all(in_pool) else ""
+        yield Attention("no student", nobodys, f"{which} no student, so {so}.{but}")
 
 
 def about(likeness: Likeness) -> Attention:
