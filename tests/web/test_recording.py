@@ -159,6 +159,14 @@ def test_requests_that_wait_together_share_a_commit():
     assert (groups, results) == ([[0], [1, 2, 3]], {0: 0, 1: 10, 2: 20, 3: 30})
 
 
+def test_a_prediction_may_arrive_late_or_twice_but_not_change_while_theory_is_shown(site):
+    ann = site.join("Ann")
+    site.switch(theory_revealed=True)
+    claims = ["most-likely:12", "most-likely:12", "most-likely:7", ""]
+    assert [ann.send("/api/prediction", {"claim": claim}).status_code for claim in claims] == [200, 200, 409, 409]
+    assert ann.get("/api/me").json["parts"]["2d6"]["prediction"] == "most-likely:12"
+
+
 def test_a_prediction_locks_at_the_first_roll_even_if_that_is_undone(site):
     site.book.edit_class("7B", game="craps")
     ann = site.join("Ann")

@@ -20,7 +20,7 @@ from rollbook.lesson.recording import USUAL_ROLLS
 from rollbook.lesson.refusals import NotFoundError, NotNowError
 from rollbook.lesson.seating import Desk
 from rollbook.report.terms import claim_sentence
-from rollbook.store import sessions
+from rollbook.store import classrooms, sessions
 from rollbook.store.live import keyed_rolls, lessons, seats
 from rollbook.store.sessions import StoredSession
 
@@ -58,6 +58,12 @@ class _Standing:
         held_as = self.desk.plan.recorded[part]
         rolled = any(seat.last_position for dice, seat in self.desk.seats.items() if dice in held_as)
         return rolled or bool(self.elsewhere(part)) or not self._set_aside.isdisjoint(held_as)
+
+    @cached_property
+    def sees_theory(self) -> bool:
+        name = self.desk.stored.classroom
+        classroom = classrooms.named(self.connection, name) if name else None
+        return bool(classroom and classroom.theory_revealed)
 
     @cached_property
     def _predictions(self) -> list[tuple[str, str]]:
@@ -111,7 +117,7 @@ def _status(own: _Standing, known_lab: str | None = None) -> dict[str, object]:
 
 
 def _part(own: _Standing, part: str) -> dict[str, object]:
-    runs, prediction = own.elsewhere(part), own.prediction(part)
+    runs, prediction, started = own.elsewhere(part), own.prediction(part), own.has_started(part)
     elsewhere: Counter[int] = Counter()
     for counts in lessons.tallies(own.connection, [each.id for each in runs if each.dice == part]).values():
         elsewhere.update(counts)
@@ -121,7 +127,8 @@ def _part(own: _Standing, part: str) -> dict[str, object]:
         "elsewhere": sorted(elsewhere.items()),
         "prediction": prediction,
         "predicted": prediction and _sentence(prediction, part, own.desk.stored.game),
-        "started": own.has_started(part),
+        "started": started,
+        "can_predict": not started and not own.sees_theory,
     }
 
 
@@ -179,10 +186,13 @@ def predict(context: Context, token: str, claim: str, dice: str = "") -> dict[st
             desk = seating.lay_desk(connection, access.digest(token))
         if not (part := desk.plan.part_of.get(dice or desk.seat.dice)):
             raise NotNowError("Your class has changed its lab.")
-        if _Standing(connection, desk).has_started(part):
+        if (own := _Standing(connection, desk)).has_started(part):
             raise NotNowError("A prediction is locked at the first roll.")
         lab = plan_of(part, desk.stored.game).lab
         claims = [str(parse_claim(claim, Dice.parse(part), lab))] if claim.strip() else []
+        # A phone stops asking once it sees theory, so a first prediction that comes now has waited on the phone.
+        if (made := own.prediction(part)) and [made] != claims and own.sees_theory:
+            raise NotNowError("Theory is on the board, so your first one stands.")
         for held_as in desk.seats.keys() & desk.plan.recorded[part]:
             sessions.set_predictions(connection, desk.seats[held_as].session_id, claims)
         return _status(_Standing(connection, desk))

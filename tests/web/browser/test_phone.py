@@ -35,6 +35,24 @@ def test_every_labs_first_screen_and_controls_fit(room):
         check_in_sight(phone)
 
 
+def test_predictions_close_while_theory_is_on_the_board(room):
+    code = room.book.create_class("revealed", lab="sum").code
+    phone = join(room, code, "Ann")
+    with phone.expect_response("**/api/prediction"):
+        phone.locator('#claims input[value="most-likely:12"]').check()
+
+    def reveal(is_on):
+        set_switches(room.book._context, code, {"theory_revealed": is_on})
+        phone.evaluate("dispatchEvent(new Event('online'))")
+
+    reveal(True)
+    expect(phone.locator("#too-late")).to_contain_text("closed. You said: 12 is the most likely sum.")
+    expect(phone.locator("#predict")).to_be_hidden()
+    reveal(False)
+    expect(phone.locator("#predict")).to_be_visible()
+    expect(phone.locator("#too-late")).to_be_hidden()
+
+
 def test_a_race_from_the_prediction_to_the_report(room):
     phone = join(room, room.book.create_class("race", lab="horse-race", n=1).code, "Ann")
     expect(phone.locator("#task")).to_have_text("Roll your two dice, then tap what you got.")

@@ -19,24 +19,27 @@ export function createStart(seat, view, onChange) {
   return (part, screen, canGoBack) => {
     shown = part;
     const { lab, parts, allows_virtual: allowsVirtual } = seat.status;
-    const { prediction, predicted } = parts[part.notation];
+    const { prediction, predicted, can_predict: canPredict = true } = parts[part.notation];
     const claim = seat.claims[part.notation] ?? prediction ?? "";
     const isVirtual = allowsVirtual && Boolean(view.get("virtual"));
     const { verb, things } = thingsOf(part);
     byId("start").hidden = screen !== "start";
     setText(byId("question"), lab.question || lab.title);
     setText(byId("task"), isVirtual ? `The computer will ${verb} for you.` : controlsFor(part, view.getFor("otherWay", part)).instruction);
-    byId("predict").hidden = part.claims.length === 0;
+    const isAsked = part.claims.length > 0 && canPredict;
+    const sentence = claim && (new Map(part.claims).get(claim) ?? predicted);
+    byId("predict").hidden = !isAsked;
+    byId("too-late").hidden = isAsked || part.claims.length === 0;
+    setText(byId("too-late"), `Theory is on the board, so predictions are closed.${sentence ? ` You said: ${sentence}.` : ""}`);
     refill(byId("claims"), part.claims, () => claimChoices(part.claims));
     for (const radio of byId("claims").querySelectorAll("input")) radio.checked = radio.value === claim;
     byId("dice-choice").hidden = !allowsVirtual;
     for (const which of ["Real", "Virtual"]) setText(byId(`use-${which.toLowerCase()}`).nextSibling, `${which} ${things}`);
     byId(isVirtual ? "use-virtual" : "use-real").checked = true;
-    const isSkipping = part.claims.length > 0 && !claim;
+    const isSkipping = isAsked && !claim;
     setText(byId("begin"), isSkipping ? "Start with no prediction" : "Start");
     byId("begin").classList.toggle("primary", !isSkipping);
 
-    const sentence = claim && (new Map(part.claims).get(claim) ?? predicted);
     byId("prediction-line").hidden = screen !== "rolling";
     setText(byId("prediction-made"), sentence ? `Predicted: ${sentence}` : "");
     byId("back").hidden = !canGoBack;
