@@ -72,6 +72,27 @@ def test_a_d20_keeps_every_number_and_forty_names_fit(room):
     check_accessible(page)
 
 
+def test_every_prediction_is_settled_however_many_there_are(room):
+    code = simulated.play(room.book, "board votes", joined=3, share=0, lab="sample-means")
+    page = open_board(room, code, "predict")
+    chosen = [int(text) for text in page.locator(".vote").all_text_contents()]
+    assert sum(chosen) == 3 * 4 and 0 not in chosen
+    page.keyboard.press("4")
+    expect(page.locator(".settled")).to_contain_text(["Something elseTheory: False"])
+    assert sum(map(int, page.locator(".settled .students").all_text_contents())) == 3 * 4
+    assert page.locator(".settled li:not(:has(.verdict))").count() == 0
+
+
+def test_two_bets_are_drawn_to_one_scale(room):
+    page = open_board(room, simulated.play(room.book, "board bets", joined=3, lab="de-mere"), "roll")
+    counts = [int(text) for text in page.locator("text.count:not(.scale)").all_text_contents() if "%" not in text]
+    heights = [float(bar.get_attribute("height")) for bar in page.locator(".plot rect.bar").all()]
+    assert max(counts[:2]) != max(counts[2:])
+    assert [height / count for height, count in zip(heights, counts, strict=True)] == pytest.approx(
+        [heights[0] / counts[0]] * 4, rel=0.01
+    )
+
+
 def test_the_board_says_when_it_is_stale_and_still_hides_names(room):
     code = simulated.play(room.book, "board stale", joined=1, lab="sum")
     page = open_board(room, code)

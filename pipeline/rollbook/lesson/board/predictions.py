@@ -29,7 +29,7 @@ DATA = {
     "support": "Support it",
     "against": "Go against it",
     "cannot-tell": "Cannot tell",
-    "unusual": "Unusual if it is true",
+    "unusual": "Do not fit it",
 }
 NO_FACES = {"code": "cannot-tell", "text": "Need every face"}
 
@@ -119,9 +119,9 @@ def _in_words(verdict: Verdict, analysis: AnyAnalysis) -> str:
         return DATA[verdict.data]
     if isinstance(analysis, DecayAnalysis):
         low, high = analysis.half_life_interval
-        allowed = f"a half-life of {low:.1f} " + (f"to {high:.1f}" if isfinite(high) else "or more")
+        allowed = f"any half-life from {low:.1f} " + (f"to {high:.1f}" if isfinite(high) else "up")
     elif verdict.row:
         allowed = "any chance from " + percent_range(verdict.row.interval, 1)
     else:
         allowed = f"a bias of up to {points_at_most(analysis.fairness.bias_ruled_out)} percentage points"
-    return f"Allow it, or {allowed}"
+    return f"Fit it, and {allowed}"

@@ -6,13 +6,15 @@ const SMALLEST = 0.56; // of the text's usual size
 const FEW = 3; // outcomes, whose shares say more than their counts
 const MOST_ARRIVALS = 4; // over one bar
 
+export const reachOf = ({ values, theory }) => Math.max(...values, ...(theory?.high ?? theory?.expected ?? []));
+
 // `series` has `values`, and perhaps `theory`. `gains` are those of each bar since the last summary.
-export function chart(room, part, series, { gains = [], numbers = true, colour = null } = {}) {
-  const { values, theory } = series;
+export function chart(room, part, series, { gains = [], numbers = true, colour = null, reach = 0 } = {}) {
+  const { values } = series;
   const { width, height } = room;
   const em = Math.min(room.em, height / 6);
   const count = part.labels.length;
-  const top = 1.04 * Math.max(4, part.start ?? 0, ...values, ...(theory?.high ?? theory?.expected ?? []));
+  const top = 1.04 * Math.max(4, part.start ?? 0, reach, reachOf(series));
   const scaleRoom = (widest([rounded(Math.ceil(top)) + (series.unit ?? "")], room) + 0.6) * 0.65 * em;
   const namesRoom = (widest(["Expected"], room) + 0.5) * 0.6 * em;
   const sizeFor = (texts, gutter) => Math.min(0.8 * em, (width - gutter) / count / (widest(texts, room) + 0.35));

@@ -3,7 +3,7 @@ import { element, formatted } from "./dom.js";
 
 const MOST_SHOWN = 120;
 const LONGEST = 40; // characters
-const LONG_WORD = /\S{18}(?=\S)/gu; // which may break, so that one name cannot shrink them all
+const LONG_WORD = /[^\s-]{18}(?=[^\s-])/gu; // which may break, so that one name cannot shrink them all
 
 export function namesView(names) {
   // In a crowd, those who need the teacher come first.

@@ -4,11 +4,16 @@ import { element, formatted } from "./dom.js";
 const MOST_LISTED = 14;
 const MOST_SETTLED = 6;
 
-// Where several parts share the board, only the most popular have room.
+const studentsOf = (predictions) => predictions.reduce((sum, each) => sum + each.students, 0);
+
+// Where there is no room for all that are on offer, only the most popular of those chosen are listed.
 export function votes(part, isAlone) {
-  const popular = [...part.predictions].sort((a, b) => b.students - a.students).slice(0, isAlone ? MOST_LISTED : 4);
+  const room = isAlone ? MOST_LISTED : 4;
+  const listed = part.predictions.filter((each) => each.students || part.predictions.length <= room);
+  if (!listed.length) return element("p", { class: "note" }, "Nobody has chosen yet.");
+  const popular = listed.sort((a, b) => b.students - a.students).slice(0, room);
   const predictions = part.predictions.filter((each) => popular.includes(each));
-  const others = part.predictions.reduce((sum, each) => sum + (popular.includes(each) ? 0 : each.students), 0);
+  const others = studentsOf(part.predictions.filter((each) => !popular.includes(each)));
   if (others) predictions.push({ text: "Something else", students: others });
   const most = Math.max(4, ...predictions.map(({ students }) => students));
   const rows = predictions.flatMap(({ text, students }) => {
@@ -24,19 +29,19 @@ export function settled(part, summary) {
   const room = Math.max(1, Math.floor(MOST_SETTLED / summary.parts.length));
   const judged = part.predictions.filter((each) => each.theory).sort((a, b) => b.students - a.students);
   const stands = (each) => each.theory.code !== "false";
-  const kept = [...judged].sort((a, b) => stands(b) - stands(a)).slice(0, room);
-  const others = judged.filter((each) => !kept.includes(each)).reduce((sum, each) => sum + each.students, 0);
+  const ranked = [...judged].sort((a, b) => stands(b) - stands(a));
+  const others = ranked.length > room + 1 ? ranked.slice(room) : []; // one alone takes no more room than "something else"
   const verdict = (whose, said) => (said ? [element("span", { class: `verdict ${said.code}` }, `${whose}: ${said.text}`), " "] : []);
-  const rows = judged
-    .filter((each) => kept.includes(each))
-    .map(({ text, students, theory, data }) =>
-      element(
-        "li",
-        {},
-        element("b", { class: "students" }, formatted(students)),
-        element("span", {}, element("span", { class: "claim" }, text), ...verdict("Theory", theory), ...verdict("Our data", data)),
-      ),
+  const row = ({ text, students, theory, data }) =>
+    element(
+      "li",
+      {},
+      element("b", { class: "students" }, formatted(students)),
+      element("span", {}, element("span", { class: "claim" }, text), ...verdict("Theory", theory), ...verdict("Our data", data)),
     );
-  if (others) rows.push(element("li", { class: "note" }, element("b", { class: "students" }, formatted(others)), "said something else"));
+  const rows = judged.filter((each) => !others.includes(each)).map(row);
+  const chosen = others.filter((each) => each.students);
+  const theory = chosen.some(stands) ? null : { code: "false", text: "False" };
+  if (chosen.length) rows.push(row({ text: "Something else", students: studentsOf(chosen), theory }));
   return rows.length ? [element("ul", { class: "settled" }, ...rows)] : [];
 }

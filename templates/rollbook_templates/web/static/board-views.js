@@ -1,5 +1,5 @@
 // What each step of the lesson shows: a `view`, and perhaps a `side`. A lab's parts stand side by side.
-import { chart } from "./board-chart.js";
+import { chart, reachOf } from "./board-chart.js";
 import { closingChart } from "./board-closing.js";
 import { trialsOf } from "./board-frame.js";
 import { lanes } from "./board-lanes.js";
@@ -28,18 +28,22 @@ function join({ instructions }) {
 }
 
 function predict({ parts }) {
+  const how = parts.length > 1 ? "On your phone, tap each part and choose." : "Choose on your phone.";
   const ask = parts.some((part) => part.predictions.length)
-    ? [title("What do you predict? Choose on your phone.", "large"), eachPart(parts, (part) => [...named(parts, part), votes(part, parts.length === 1)])]
+    ? [title(`What do you predict? ${how}`, "large"), eachPart(parts, (part) => [...named(parts, part), votes(part, parts.length === 1)])]
     : [element("div", { class: "stack middle" }, title("What do you predict?", "large"), element("p", {}, "Write down your answer before you start."))];
   return { view: ask };
 }
 
 function results(parts, before, withTheory) {
   const plain = (series) => series && (withTheory ? series : { ...series, theory: null });
+  // Bars of the same outcomes will be compared by their heights, so they share a scale.
+  const areAlike = parts.every((part) => part.labels.length === parts[0].labels.length);
+  const reach = areAlike ? Math.max(...parts.map((part) => reachOf(plain(part.ours)))) : 0;
   return eachPart(parts, (part, place) => {
     const earlier = before?.parts[place];
     const heading = title(parts.length > 1 ? `${part.title} · ${trialsOf(part, part.ours.n)}` : part.axis);
-    const main = [heading, drawn(part, plain(part.ours), { gains: gainsOver(part.ours, earlier?.ours) })];
+    const main = [heading, drawn(part, plain(part.ours), { gains: gainsOver(part.ours, earlier?.ours), reach })];
     const figures = part.figures.map((figure) => plain(figure));
     const numbers = tiles({ events: plain(part.events), figures });
     if (withTheory || !part.track) return [...main, ...numbers];
