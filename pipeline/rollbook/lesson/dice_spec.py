@@ -5,6 +5,7 @@ from rollbook.dice.decay import Decay
 from rollbook.dice.die import COLOURS, Die
 from rollbook.dice.formula import in_json
 from rollbook.dice.repeats import Race, Wait
+from rollbook.labs.games.chicago import Chicago
 from rollbook.labs.lab import Lab
 from rollbook.lesson.board.colours import event_colours, total_colours
 from rollbook.lesson.plan import Plan
@@ -32,7 +33,15 @@ def _part_spec(dice: Dice, step: Dice | None, lab: Lab | None) -> Spec:
         "claims": hypothesis_choices(dice, lab),
         "groups": [{"label": each.label, "totals": each.totals, "colour": colours[each.name]} for each in groups],
         "bar_colours": bar_colours(dice, lab),
+        "rounds": _rounds(lab) if isinstance(lab, Chicago) and lab.players == 1 else None,
     }
+
+
+def _rounds(game: Chicago) -> list[Spec]:
+    return [
+        {"target": target, "hit": float(game.step(target, target).payout), "miss": float(-game.penalty)}
+        for target in game.targets
+    ]
 
 
 def bar_colours(dice: Dice, lab: Lab | None) -> dict[int, str]:

@@ -53,6 +53,27 @@ def test_predictions_close_while_theory_is_on_the_board(room):
     expect(phone.locator("#too-late")).to_be_hidden()
 
 
+def test_every_face_of_a_d20_can_be_predicted(room):
+    phone = join(room, class_with_virtual_dice(room, "twenty", lab="fair-die", dice="d20"), "Ann")
+    expect(phone.locator("#claims span")).to_have_text(["The die is fair", *map(str, range(1, 21))])
+    check_in_sight(phone)
+
+
+def test_chicago_says_the_target_and_how_the_game_stands(room):
+    phone = start(room, room.book.create_class("chicago", lab="chicago").code, "Ann")
+    line = phone.locator("#groups")
+    expect(line).to_have_text("Target: 2")
+    phone.keyboard.type("11")
+    expect(line).to_have_text("Target: 3 This game: 1 hit, 2 up")
+    check_in_sight(phone)
+    phone.keyboard.type("66" * 10)  # nine misses at 3 each, and the 12
+    expect(line).to_have_text("Target: 2 Last game: 2 hits, 13 down")
+    phone.keyboard.type("34")
+    expect(line).to_have_text("Target: 3 This game: 0 hits, 3 down")
+    press(phone, "Undo", "Undo")
+    expect(line).to_have_text("Target: 12 This game: 1 hit, 25 down")
+
+
 def test_a_race_from_the_prediction_to_the_report(room):
     phone = join(room, room.book.create_class("race", lab="horse-race", n=1).code, "Ann")
     expect(phone.locator("#task")).to_have_text("Roll your two dice, then tap what you got.")

@@ -3,6 +3,7 @@ import { labelOf } from "./dice.js";
 import { byId, element, formatted, last, setText } from "./dom.js";
 import { painted } from "./faces.js";
 import { createHistogram } from "./histogram.js";
+import { roundsLine } from "./rounds.js";
 import { drawTrack } from "./track.js";
 
 const LATEST_SHOWN = 5;
@@ -15,7 +16,7 @@ export function createRecorderView() {
     setText(byId("count"), formatted(n));
     setText(byId("planned"), `of ${formatted(planned)} ${planned === 1 ? part.trial : part.trials}`);
     Object.assign(byId("progress"), { max: planned, value: n });
-    byId("groups").replaceChildren(...(part.groups.length > MOST_GROUPS ? [] : part.groups.map((group) => groupKey(group, progress.counts))));
+    byId("groups").replaceChildren(...(part.groups.length > MOST_GROUPS ? [] : part.groups.map((group) => groupKey(group, progress.counts))), ...roundsLine(progress));
     const won = showsTrack && race.winner !== null;
     const winner = () => element("li", { class: "winner" }, `Horse ${labelOf(part, race.winner)} wins!`);
     const latest = rolls.slice(won ? -2 : -LATEST_SHOWN).map((roll) => chip(roll.dice === part.notation ? part : part.step, roll));
