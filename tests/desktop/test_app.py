@@ -134,12 +134,26 @@ def test_a_backup_is_restored_and_that_can_be_undone(app):
     app.back_up_daily()
     app.shared.book.create_class("Year 8")
     assert set(restore(0)) == {"Year 7"}
+    assert teacher.get("/teacher/data").text.count("Before a restore") == 1
     assert set(restore(0)) == {"Year 7", "Year 8"}
     assert teacher.post("/teacher/app/restore", backup="../rollbook.db").status_code == 400
     for damage in (b"", b"damaged" * 1000):
         (oldest := list(app.backups.values())[-1]).write_bytes(damage)
         assert "nothing was changed" in teacher.post("/teacher/app/restore", backup=oldest.name).json["error"]
         assert len(app.shared.book.list_classes()) == 2
+
+
+def test_trying_backups_in_turn_loses_nothing(app):
+    app.shared.book.create_class("Year 7")
+    app.back_up()
+    (old,) = app.backups.values()
+    app.shared.book.create_class("Year 8")
+    for _ in range(4):
+        app.restore(old)
+    app.back_up()
+    assert old.exists()
+    assert sum(b"Year 8" in path.read_bytes() for path in app.backups.values()) == 1
+    assert sum(map(app.is_before_restore, app.backups.values())) == 4
 
 
 def test_a_downloaded_backup_is_restored_and_no_other_file_is(app):

@@ -138,17 +138,19 @@ class App:
     def backups(self) -> dict[datetime, Path]:
         return dated_copies.listed(self.folder.database)
 
+    is_before_restore = staticmethod(dated_copies.is_before_restore)
+
     def back_up(self) -> None:
         with self._changing:
             self._keep_copy()
             dated_copies.thin_out(self.folder.database)
             self.backup_trouble = ""
 
-    def _keep_copy(self) -> None:
+    def _keep_copy(self, *, before_restore: bool = False) -> None:
         """An empty book is not worth one, and its copies would push out those that are."""
         book = self.shared.book
         if book.list_sessions() or book.list_classes() or book.list_sessions(deleted=True):
-            dated_copies.keep(self.folder.database, datetime.now())
+            dated_copies.keep(self.folder.database, datetime.now(), before_restore=before_restore)
 
     def back_up_daily(self) -> None:
         if time.monotonic() >= self._next_backup_check:
@@ -171,7 +173,7 @@ class App:
     def restore(self, copy: Path) -> None:
         """What is there now becomes a backup first, so this can be undone."""
         with self._changing:
-            self._keep_copy()
+            self._keep_copy(before_restore=True)
             self.let_phones_join(on=False)
             self.shared.close()  # it remembers rolls and seats by ids that are about to mean others
             try:

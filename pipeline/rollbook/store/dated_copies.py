@@ -11,7 +11,8 @@ from rollbook.store.drafts import whole_or_absent
 
 NEWEST_KEPT = 3
 DAYS_KEPT = 5  # of the days that have a copy, so a holiday loses none
-_NAME = "%Y-%m-%d at %H.%M.%S.%f.db"
+_TIME = "%Y-%m-%d at %H.%M.%S.%f"
+_BEFORE_RESTORE = " before a restore"
 
 
 def folder_of(database: Path) -> Path:
@@ -24,20 +25,27 @@ def listed(database: Path) -> dict[datetime, Path]:
     found = {}
     for path in sorted(folder_of(database).glob("*.db"), reverse=True):
         with contextlib.suppress(ValueError):
-            found[datetime.strptime(path.name, _NAME)] = path
+            found[datetime.strptime(path.stem.removesuffix(_BEFORE_RESTORE), _TIME)] = path
     return found
 
 
-def keep(database: Path, now: datetime) -> None:
-    with whole_or_absent(folder_of(database) / now.strftime(_NAME)) as draft:
+def is_before_restore(copy: Path) -> bool:
+    return copy.stem.endswith(_BEFORE_RESTORE)
+
+
+def keep(database: Path, now: datetime, *, before_restore: bool = False) -> None:
+    name = f"{now.strftime(_TIME)}{_BEFORE_RESTORE if before_restore else ''}.db"
+    with whole_or_absent(folder_of(database) / name) as draft:
         _copy(database, draft, "Rollbook could not make a backup")
 
 
 def thin_out(database: Path) -> None:
-    """Keep the newest few, and the last of each recent day."""
+    """Keep the newest few, and of each recent day the last, and any whose rolls a restore took out of the database."""
     copies = listed(database)
     last_of_day = {made.date(): made for made in reversed(copies)}
-    kept = {*list(copies)[:NEWEST_KEPT], *sorted(last_of_day.values())[-DAYS_KEPT:]}
+    days = sorted(last_of_day)[-DAYS_KEPT:]
+    undoing = {made for made, copy in copies.items() if made.date() in days and is_before_restore(copy)}
+    kept = {*[made for made in copies if made not in undoing][:NEWEST_KEPT], *map(last_of_day.get, days), *undoing}
     for made in copies.keys() - kept:
         with contextlib.suppress(OSError):  # Windows will not delete one that is open; it goes next time
             copies[made].unlink()
