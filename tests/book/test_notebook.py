@@ -168,6 +168,8 @@ def test_the_sessions_that_methods_return_are_sources(book):
     recording.add(4)
     for given in (rolled, book.show(rolled.id), book.analyze(rolled.id), book.analyze(rolled.id).sessions[0]):
         assert [each.id for each in book.analyze(given).sessions] == [rolled.id]
+    with pytest.raises(UsageError, match="session's id"):
+        book.show(rolled)
     assert book.analyze(recording).sessions[0].counts == {4: 1}
     assert book.analyze(book.list_sessions()).pooled.n == 31
     assert book.analyze(book.import_files(SERIES, dice="d6")).sessions[0].n == 60

@@ -30,6 +30,8 @@ def _whole(value: Any) -> int:
     is_whole = isinstance(value, Integral) or (
         isinstance(value, Real) and abs(float(value)) <= _LARGEST_EXACT_FLOAT and float(value).is_integer()
     )
+    if is_session(value):
+        raise UsageError("Give the session's id here, and not the session itself.")
     if isinstance(value, bool) or not is_whole:
         raise ValueError("a whole number")
     return int(value)
