@@ -95,6 +95,16 @@ def test_a_file_that_is_no_log_is_named_without_the_servers_paths(sqlite_site, n
     assert "rollbook-job" not in outcome["problem"]
 
 
+def test_a_file_read_for_the_wrong_lab_says_so_and_choices_are_in_words(sqlite_site):
+    teacher = sqlite_site.teacher
+    assert "for the lab “The spinner”" in teacher.do("/teacher/import", lab="spinner", file=("a.csv", LOG))["problem"]
+    assert "lab" not in teacher.do("/teacher/import", lab="craps", file=("a.csv", LOG + "4,9,1\n"))["problem"]
+    (choice,) = teacher.do("/teacher/import", file=("a.csv", "Colour\n" + "red\nblue\ngreen\n" * 9))["choices"]
+    assert choice["label"].endswith("27 spins of a spinner (red 3, blue 2, green 1)")
+    teacher.do("/teacher/import", file=("a.csv", "Colour\n" + "red\nblue\ngreen\n" * 9), **choice["options"])
+    assert "<td>A spinner (red 3, blue 2, green 1)</td>" in teacher.get("/teacher/").text
+
+
 def test_bad_rows_are_left_out_by_sending_the_choice_back(sqlite_site):
     form = {"class_": sqlite_site.code, "file": ("Ann.csv", LOG + "4,9,1\n")}
     (choice,) = sqlite_site.teacher.do("/teacher/import", **form)["choices"]

@@ -42,6 +42,27 @@ def test_a_flag_becomes_its_control(message, shown):
     assert for_browser(message) == shown
 
 
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("5 spins of spinner:dark red=3,blue=2, as a list.", "5 spins of a spinner (dark red 3, blue 2), as a list."),
+        ("Not 2d6, but decay:100d6.", "Not 2d6, but 100 six-sided dice (number of dice left)."),
+        ("A log (diff:2d6) of 10coins.", "A log (two six-sided dice (difference)) of ten coins."),
+        ("If so, pass --dice mean:5d6.", "If so, put mean:5d6 in “Dice”, under “Read it another way”."),
+        ('10coins.csv says "decay:100d6" and note:this.', '10coins.csv says "decay:100d6" and note:this.'),
+    ],
+)
+def test_notation_becomes_words_unless_it_is_quoted_or_to_be_typed(message, shown):
+    assert for_browser(message) == shown
+
+
+def test_every_labs_dice_have_words_of_their_own():
+    notations = {part for lab in Rollbook(":memory:").labs() for part in lab.parts}
+    shown = {for_browser(f"Rolls of {each}, stored.") for each in notations}
+    assert len(shown) == len(notations)
+    assert [text for text in shown if re.search(r"[:=]|\dcoins|eq\d", text)] == []
+
+
 def messages_in(file):
     """Each text in the source but for docstrings, with X for what an f-string fills in."""
     inner = set()

@@ -20,7 +20,7 @@ from rollbook.web.roll_route import RollRoute
 from rollbook.web.routes import attention, board, classes, home, labs, marking, reading, sessions, student, students
 from rollbook.web.routes import files as file_routes
 from rollbook.web.services import Services, services
-from rollbook.web.wording import for_browser
+from rollbook.web.wording import dice_in_words, for_browser
 from rollbook.words import capital
 
 
@@ -36,7 +36,8 @@ def create_app(shared: Services, *more: Blueprint) -> Flask:
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(labs=builtin_labs(), layouts=LAYOUTS, orders=ORDERS, levels=LEVELS, counted=counted)
     app.jinja_env.globals["desktop"] = None  # `rollbook app` puts itself here
-    app.jinja_env.filters.update(by_name=names.in_order, for_browser=for_browser, as_dice=Dice.parse, capital=capital)
+    app.jinja_env.filters.update(by_name=names.in_order, as_dice=Dice.parse, capital=capital)
+    app.jinja_env.filters.update(for_browser=for_browser, dice_in_words=dice_in_words)
     app.jinja_env.globals.update(hypotheses_for=_hypotheses_for, trials=_trials, claim_sentence=claim_sentence)
     app.jinja_env.globals["largest_upload"] = {
         "teacher": forms.LARGEST_TEACHER_UPLOAD,

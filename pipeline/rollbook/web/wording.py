@@ -7,7 +7,9 @@ new message can lose a hint here but never shows a flag.
 import re
 from collections.abc import Callable
 
+from rollbook.dice import Dice
 from rollbook.dice.notation import EXAMPLES
+from rollbook.errors import UsageError
 
 UNEXPECTED = "Something went wrong in Rollbook. Try again. If it happens again, Rollbook's log says why."
 NO_STORAGE = "Rollbook cannot reach its data just now. Try again in a moment."
@@ -49,13 +51,37 @@ _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
 # What stands in quotation marks is the user's own text, and so is a file's name.
 _TOKEN = re.compile(r'"[^"\n]*"|(?P<command>`rollbook )|(?<![^\s(])--(?P<flag>[a-z][a-z-]*)(?![\w-]|\.\w)')
 _SENTENCE = re.compile(r'(?:"[^"\n]*"|[^\n])+?(?:[.?](?: +|$)|$)', re.MULTILINE)
+# Such as 2d6 and 4d6kh3 are how people write dice. The rest is Rollbook's own, and stays only as something to type.
+_NOTATION = re.compile(
+    r'"[^"\n]*"|(?:as in|such as|\b[Pp]ut) \S+|(?<![^\s(])(?P<notation>'
+    r"(?:[a-z]+|\d*d):(?:[^\W\d][\w -]{0,24}=|[\w+=/-]|[,:.](?=[\w-]))+|(?:\d+coins|\d+d\d+(?:eq|ge|le)\d+)(?!\.?\w))"
+)
 
 
 def for_browser(message: object) -> str:
     text = str(message)
     for pattern, replacement in _PHRASES.items():
         text = re.sub(pattern, replacement, text)
-    return _SENTENCE.sub(_with_controls, text).strip() or (text and NOT_HERE)
+    return dice_in_words(_SENTENCE.sub(_with_controls, text).strip()) or (text and NOT_HERE)
+
+
+def dice_in_words(text: str) -> str:
+    return _NOTATION.sub(lambda found: _in_words(found[0]) if found["notation"] else found[0], text)
+
+
+def _in_words(notation: str) -> str:
+    try:
+        dice = Dice.parse(notation)
+    except UsageError:
+        return notation
+    kind, _, rest = str(dice).partition(":")
+    if kind == "spinner":  # with its sizes, which tell it from another of the same colours
+        return f"a spinner ({rest.replace('=', ' ').replace(',', ', ')})"
+    if kind == "duel":
+        return dice.title
+    if dice.title != str(dice):
+        return f"{dice.materials} ({dice.title[0].lower()}{dice.title[1:]})"
+    return dice.materials if dice.is_plain_sum or kind.endswith("coins") else f"{dice.materials} ({dice.word})"
 
 
 def without_place(message: object, database: str) -> str:

@@ -13,8 +13,9 @@ from rollbook.classes.reading import options_for
 from rollbook.errors import ChoiceNeededError, DataError, RollbookError, StorageError
 from rollbook.ingest.folder import Entry, alone, is_folder, is_hidden, name_within
 from rollbook.ingest.spreadsheet.preview import LEGEND, Extent, preview
+from rollbook.labs.catalog import builtin_labs
 from rollbook.results import ImportedSession
-from rollbook.web.wording import NO_STORAGE, without_place
+from rollbook.web.wording import NO_STORAGE, dice_in_words, without_place
 from rollbook.web.work import Outcome, plainly
 
 MOST_STUDENT_SESSIONS = 20
@@ -22,6 +23,7 @@ MOST_STUDENT_ROLLS = 100_000  # in one file
 MOST_PILE_BYTES = 100_000_000  # of a zip's spreadsheets, which all go back to the browser
 _ROWS = Extent(whole=130, start=20, end=10, places=60)
 _COLUMNS = Extent(whole=40, start=12, end=4, places=12)
+_FEW_SLIPS = 3
 _SKIP_BAD = {"label": "Leave out bad rows", "options": {"skip_bad": True}}
 _OUTCOMES = {
     "added": "Stored",
@@ -80,15 +82,24 @@ def import_upload(
             "notes": [plainly(warning, folder) for warning in file.warnings],
         }
     except ChoiceNeededError as doubt:
-        choices = [{"label": choice.label, "options": dict(choice.options)} for choice in doubt.choices]
+        choices = [{"label": dice_in_words(choice.label), "options": dict(choice.options)} for choice in doubt.choices]
         outcome = {"question": plainly(doubt.question, folder), "choices": choices}
     except StorageError as error:
         problem = plainly(without_place(error, book.location), folder) if room is None else NO_STORAGE
         return {"problem": problem, "may_pass": True}
     except RollbookError as error:
         skippable = isinstance(error, DataError) and error.skippable
-        outcome = {"problem": plainly(error, folder), "choices": [_SKIP_BAD] if skippable else []}
+        is_misfit = isinstance(error, DataError) and (not skippable or len(error.problems) > _FEW_SLIPS)
+        problem = plainly(error, folder) + (_lab_in_doubt(options) if is_misfit else "")
+        outcome = {"problem": problem, "choices": [_SKIP_BAD] if skippable else []}
     return outcome | _marked(book, path, options)
+
+
+def _lab_in_doubt(options: dict[str, Any]) -> str:
+    """A good file looks bad when it is read for another lab."""
+    if options.get("classroom") or not (lab := builtin_labs().get(options.get("lab", ""))):
+        return ""
+    return f"\nIt was read for the lab “{lab.title}”. If it is another lab's, choose that under “The lab”."
 
 
 def _check_size(book: Rollbook, path: Path, options: dict[str, Any], room: int) -> None:
