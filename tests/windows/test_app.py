@@ -126,7 +126,8 @@ def test_a_lesson_from_the_zip_outlasts_an_install_an_upgrade_and_an_uninstall(w
     wait_for(lambda: not installed.exists() and not menu_entry.exists())
     (database,) = wine.drive.glob("users/*/AppData/Local/Rollbook/rollbook.db")
     for session, (name, faces) in enumerate(ROLLS.items(), 1):
-        shown = json.loads(command(wine, portable, "show", session, "--json", "--db", wine.path(database)))
+        said = command(wine, portable, "show", session, "--json", "--db", wine.path(database))
+        (shown,) = json.loads(said)["sessions"]
         assert (shown["student"], [face for roll in shown["faces"] for face in roll]) == (name, faces)
 
 
