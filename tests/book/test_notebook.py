@@ -91,6 +91,9 @@ def test_a_columns_name_is_no_roll(book, names):
         lambda rolls: rolls.groupby("student").face.value_counts(),
         lambda rolls: rolls.value_counts(),
         lambda rolls: rolls.value_counts().reset_index(),
+        lambda rolls: rolls.value_counts().reset_index(name="freq")[["freq", "face", "student"]],
+        lambda rolls: rolls.value_counts().reset_index().assign(share=lambda it: it["count"] / len(rolls)),
+        lambda rolls: rolls.assign(id=1).groupby(["student", "face"]).count().reset_index(),
         lambda rolls: rolls.groupby(["student", "face"]).size(),
         lambda rolls: rolls.astype("category").groupby(["face", "student"], observed=False).size(),
         lambda rolls: rolls.groupby(["student", "face"]).size().reset_index(),
@@ -107,6 +110,15 @@ def test_grouped_counts_are_each_students_and_never_taken_for_rolls(book, counte
         assert each == 12  # every count could be a face
         found = book.analyze(data, dice="d6", layout="tally")
     assert {it.student: it.counts for it in found.sessions} == {"Ann": Counter(faces[::2]), "Bo": Counter(faces[1::2])}
+
+
+@pytest.mark.parametrize("each", [6, 30])
+def test_shuffled_rows_are_put_back_in_the_order_of_their_trials(book, each):
+    rolls = pd.DataFrame({"student": ["Ann", "Bo"] * each, "trial": sorted([*range(1, each + 1)] * 2)})
+    shuffled = rolls.assign(face=ROLLS[: 2 * each]).sample(frac=1, random_state=1)
+    ann, bo = book.import_files(shuffled, dice="d6").sessions
+    assert (ann.student, ann.n, bo.n) == ("Ann", each, each)
+    assert book.show(ann.id).rolls["total"].tolist() == ROLLS[: 2 * each : 2]
 
 
 def test_counts_of_pairs_of_faces_are_totalled(book):

@@ -15,7 +15,7 @@ from rollbook.rolls import MOST_TALLIED, Rolls, RollSession
 
 COUNT = "count"  # as value_counts() names its result
 SIZES = (None, 0, "n", "size")  # as the result of size() is usually named
-_NUMBERING = words.Words("trial trials attempt try turn round index row obs observation step")
+NUMBERING = words.Words("trial trials attempt try turn round index row obs observation step")
 _ANY_DIE = "d100"
 _HIGHEST_START = 3  # a tally of unknown dice starts low, as one of 3d6 does
 
@@ -38,7 +38,8 @@ class Counting:
         if not self.could_be_counts(values):
             return False
         impossible = sum(not self._are_outcomes([value]) for value in values)
-        is_grouped = values.name in SIZES and values.index.names[-1] is not None
+        is_named_so = values.name in SIZES or words.COUNT(str(values.name))
+        is_grouped = is_named_so and values.index.names[-1] is not None
         if impossible > (0 if is_grouped else len(values) / 2):  # a few are slips among rolls
             return True
         tally = Choice(f"A tally: {int(values.sum()):,} rolls", {"layout": "tally"})
@@ -96,7 +97,7 @@ class Counting:
     def _outcome_level(self, index: pd.Index) -> int | None:
         for level in reversed(range(index.nlevels)):
             heading, labels = str(index.names[level] or ""), index.unique(level).dropna()
-            if words.STUDENT(heading) or _NUMBERING(heading) or not self._are_outcomes(labels):
+            if words.STUDENT(heading) or NUMBERING(heading) or not self._are_outcomes(labels):
                 continue
             if len(labels) < min(2, index.nlevels):  # a label that all rows share
                 continue
