@@ -29,19 +29,20 @@ export function settled(part, summary) {
   const room = Math.max(1, Math.floor(MOST_SETTLED / summary.parts.length));
   const judged = part.predictions.filter((each) => each.theory).sort((a, b) => b.students - a.students);
   const stands = (each) => each.theory.code !== "false";
-  const ranked = [...judged].sort((a, b) => stands(b) - stands(a));
+  const isAnswer = (each) => ["true", "tie"].includes(each.theory.code);
+  const ranked = [...judged].sort((a, b) => isAnswer(b) - isAnswer(a) || stands(b) - stands(a));
   const others = ranked.length > room + 1 ? ranked.slice(room) : []; // one alone takes no more room than "something else"
   const verdict = (whose, said) => (said ? [element("span", { class: `verdict ${said.code}` }, `${whose}: ${said.text}`), " "] : []);
-  const row = ({ text, students, theory, data }) =>
+  const row = ({ text, students, theory, data, kind = "" }) =>
     element(
       "li",
-      {},
+      { class: kind },
       element("b", { class: "students" }, formatted(students)),
       element("span", {}, element("span", { class: "claim" }, text), ...verdict("Theory", theory), ...verdict("Our data", data)),
     );
   const rows = judged.filter((each) => !others.includes(each)).map(row);
   const chosen = others.filter((each) => each.students);
   const theory = chosen.some(stands) ? null : { code: "false", text: "False" };
-  if (chosen.length) rows.push(row({ text: "Something else", students: studentsOf(chosen), theory }));
+  if (chosen.length) rows.push(row({ text: "Something else", students: studentsOf(chosen), theory, kind: "others" }));
   return rows.length ? [element("ul", { class: "settled" }, ...rows)] : [];
 }
