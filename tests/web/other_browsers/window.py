@@ -11,7 +11,7 @@ PATIENCE = 120  # seconds. It ends a hang; it is no measure of speed
 # WebDriver cannot answer a dialog that asks where to save, so the file is taken as the page offers it.
 _CATCH_FILE = """
 URL.createObjectURL = (file) => {
-  file.arrayBuffer().then((bytes) => (window.saved = [...new Uint8Array(bytes)]));
+  file.arrayBuffer().then((bytes) => (window.caughtFile = [...new Uint8Array(bytes)]));
   HTMLAnchorElement.prototype.click = () => {};
 };
 """
@@ -71,4 +71,4 @@ class Window:
     def saved_by(self, label):
         self.run(_CATCH_FILE)
         self.press(label)
-        return bytes(self.until(lambda: self.run("return window.saved"), "a file"))
+        return bytes(self.until(lambda: self.run("return window.caughtFile"), "a file"))
