@@ -205,3 +205,18 @@ def test_a_count_with_no_pair_beside_it_is_a_bad_cell():
     rows[9][:2] = None, None
     with pytest.raises(DataError, match=r"A11.*missing"):
         read([["Die 1", "Die 2", "Count"], *rows])
+
+
+WAITS = [3, 1, 14, 6, 2, 19, 4, 1, 8, 13, 2, 5, 7, 1, 16, 3, 9, 2, 4, 11, 5]
+
+
+@pytest.mark.parametrize("heading", ["Rolls needed", "How many goes", "Throw the six came on", "Rolls", "Result", None])
+def test_waits_for_a_six_are_not_taken_for_a_d20(heading):
+    rows = [[cell] for cell in [heading, *WAITS] if cell]
+    question, answers = asked(rows)
+    assert question.choices[0].options == {"lab": "until-six"}
+    assert listed(answers[0]) == listed(read(rows, dice="d20")) == [WAITS]
+
+
+def test_a_d20_that_rolls_low_needs_no_question_if_it_is_named():
+    assert listed(read([[cell] for cell in ["d20", *WAITS]])) == [WAITS]

@@ -1,6 +1,7 @@
 """Layouts that count rolls, and sheets that hold only theory."""
 
 from collections import Counter
+from itertools import permutations
 
 import pytest
 
@@ -181,3 +182,19 @@ NO_ROLLS = {
 def test_theory_and_templates_hold_no_rolls(rows):
     with pytest.raises(DataError, match="holds no rolls"):
         read(rows)
+
+
+@pytest.mark.parametrize("heading", ["count", "n", "size", "frequency", "times"])
+@pytest.mark.parametrize("order", [lambda row: -row[2], lambda row: row[1], lambda row: row[2] * 7 % 11])
+def test_students_tallies_with_their_rows_mixed(heading, order):
+    counts = {"Amy": Counter(totals(90, 1)), "Raj": Counter(totals(90, 1, seed=2))}
+    rows = sorted(([name, *pair] for name, own in counts.items() for pair in own.items()), key=order)
+    for columns in permutations(range(3)):
+        reading = read([[row[at] for at in columns] for row in [["student", "face", heading], *rows]], dice="d6")
+        assert {each.student: each.rolls.counts for each in reading.sessions} == counts
+
+
+def test_an_n_that_numbers_each_students_rolls_is_no_count():
+    rolls = {"Amy": [3, 1, 6, 4], "Raj": [5, 2, 6, 1]}
+    rows = [[name, n, face] for name, own in rolls.items() for n, face in enumerate(own, 1)]
+    assert listed(read([["student", "n", "face"], *rows], dice="d6")) == list(rolls.values())

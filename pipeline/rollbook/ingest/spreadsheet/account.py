@@ -53,7 +53,7 @@ def account_for(sheets: list[Grid], options: ReadOptions) -> Account:
     drafts = [replace(own, slight=False) if steering.is_kept(own, hints) else own for own in drafts_of(contests)]
     drafts = without_slight(joined_where_numbering_runs_on(drafts))
     drafts, repeats, dice = (_of_a_lab if hints.trials else _of_common_dice)(drafts, hints, options)
-    drafts = steering.without_answered_doubts(with_doubts(drafts, dice, hints.trials), hints, options)
+    drafts = steering.without_answered_doubts(with_doubts(drafts, dice, hints), hints, options)
     drafts = [with_zero_as_highest(draft, own) if own else draft for draft, own in zip(drafts, dice, strict=True)]
     faults = Faults(options.skip_bad)
     checked = [check(draft, own, faults) if own else None for draft, own in zip(drafts, dice, strict=True)]

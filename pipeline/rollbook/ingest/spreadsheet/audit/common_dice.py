@@ -18,6 +18,7 @@ _CATALOGUE = (  # noqa: SIM905
     "d6 2d6 d20 3d6 4d6kh3 d12 d10 d8 d4 d3 d2 2d4 2d8 2d10 4d6 2d12 5d6 2d20 6d6 8d6 10d6 d100 4dF dF"
 ).split()
 _TOO_UNLIKELY = 0.002
+_D20_LEAD = 1  # the log of how much likelier than waits a d20 must be
 _NOTATION = re.compile(r"(?<![a-z0-9])[0-9]*d(?:[0-9]+|f)(?:(?:kh|kl|ge)[0-9]+)?(?:\+[0-9]*d?[0-9]+)*(?![a-z0-9])")
 _NAMED = {name: str(number) for number, name in enumerate(NUMBER_NAMES, 1)} | {"twenty": "20"}
 _SIDES = rf"([0-9]{{1,3}}|{'|'.join(_NAMED)})[- ]?sided"
@@ -200,6 +201,14 @@ def are_products(spread: Spread) -> bool:
     return (
         spread.n >= 15 and spread.high > 18 and len(spread.values) > 7 and bool(np.isin(spread.values, products).all())
     )
+
+
+def are_waits(spread: Spread) -> bool:
+    """Whether waits for a six would give these values about as readily as a d20, or more so. It only raises a doubt."""
+    if spread.low < 1:
+        return False
+    misses = float((spread.values - 1) @ spread.counts)
+    return bool(spread.n * np.log(20 / 6) + misses * np.log(5 / 6) > -_D20_LEAD)
 
 
 @cache

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from rollbook.dice import Dice
-from rollbook.ingest.spreadsheet.audit.common_dice import are_products
+from rollbook.ingest.spreadsheet.audit.common_dice import are_products, are_waits, dice_mentioned
 from rollbook.ingest.spreadsheet.audit.dice_choice import spread_of
-from rollbook.ingest.spreadsheet.audit.draft import Draft
+from rollbook.ingest.spreadsheet.audit.draft import Draft, Hints
 from rollbook.ingest.spreadsheet.audit.parts import heads_trials, names_the_outcome, says_moves
 from rollbook.ingest.spreadsheet.cells import Floats, share
 from rollbook.ingest.spreadsheet.cells.headings import could_be_a_name, other_experiment, says_count
-from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, Words, stem
+from rollbook.ingest.spreadsheet.cells.words import DECAY, EXAMPLE, NAMES_A_RESULT, NOT_ROLLS, WAITS, Words, stem
 
 _POINTS = Words("points wins")
 _WITHOUT_THE_LAST = Words("before failures misses")
@@ -27,7 +27,8 @@ def without_slight(drafts: list[Draft]) -> list[Draft]:
     return sure or [draft for draft in drafts if any(map(NAMES_A_RESULT, draft.headings))] or drafts
 
 
-def with_doubts(drafts: list[Draft], dice: list[Dice | None], trials: tuple[Dice, ...]) -> list[Draft]:
+def with_doubts(drafts: list[Draft], dice: list[Dice | None], hints: Hints) -> list[Draft]:
+    trials = hints.trials
     blocks = {draft.block: draft for draft in reversed(drafts)}
     sizes = Counter(dict.fromkeys(blocks, 0))
     for draft in drafts:
@@ -57,10 +58,21 @@ def with_doubts(drafts: list[Draft], dice: list[Dice | None], trials: tuple[Dice
         elif title := _title_of_another_experiment(draft):
             doubt = doubt or f'"{title[:40]}" suggests {other_experiment(title)}'
         heading, experiment = _experiment(draft, among_others)
+        if not experiment and _is_a_guessed_d20(draft, own_dice, hints) and are_waits(spread_of(draft)):
+            experiment = WAITS
         if experiment:
             doubt = f'"{heading[:40]}" suggests {experiment}' if heading else f"the numbers look like {experiment}"
         doubted.append(replace(draft, doubt=doubt, experiment=experiment) if doubt else draft)
     return doubted
+
+
+def _is_a_guessed_d20(draft: Draft, dice: Dice | None, hints: Hints) -> bool:
+    """Whether only the range of the numbers says that it is one."""
+    if str(dice) != "1d20" or hints.dice or hints.usual_dice == dice or draft.stated_dice or draft.is_own_log:
+        return False
+    texts = (draft.label, *draft.headings, *draft.titles, draft.grid.sheet or "")
+    lists_the_faces = draft.counts is not None and draft.numbered == (1, 20)
+    return not (draft.faces or lists_the_faces or any(map(dice_mentioned, texts)))
 
 
 def _unlike_the_trial(draft: Draft, dice: Dice | None) -> str:

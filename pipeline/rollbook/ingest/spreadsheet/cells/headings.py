@@ -16,6 +16,10 @@ _PART_OF_A_TABLE = words.NAMES_A_RESULT | words.INDEX | words.THEORY | words.DER
 _NOT_A_NAME = _PART_OF_A_TABLE | words.COLOUR | words.GROUP | _THING
 _KNOWN = _NOT_A_NAME | words.NOT_ROLLS | words.SUMMARY | words.STUDENT | Words("my your our of the in per")
 _NOT_A_STUDENT = words.DIE | words.GROUP | words.RESULT | words.ROLL | words.OTHER | Words("teacher")
+_A_WAIT = re.compile(
+    r"(?i)\b(rolls|throws|tries|turns|goes|attempts) (to|before|taken|till|required)\b|\b(six|6) came (up )?on\b"
+    r"|^(how many |(number|no\.?|#) of )?(goes|tries|attempts)\??$"
+)
 SOMETHING_ELSE = "their heading suggests something else"
 
 
@@ -45,8 +49,8 @@ def other_experiment(text: str) -> str | None:
     """What a heading says was counted, if that is not the sum of some dice."""
     if re.search(r"(?i)\b(dice|number|no\.?|#) left\b", text):
         return words.DECAY
-    if re.search(r"(?i)\b(rolls|throws|tries|turns) (to|before|taken)\b", text):
-        return "waiting times"
+    if _A_WAIT.search(text):
+        return words.WAITS
     found = next((what for what, own in words.EXPERIMENTS.items() if own(text)), None)
     return None if found == "marks" and (words.ROLL | words.DIE)(text) else found
 

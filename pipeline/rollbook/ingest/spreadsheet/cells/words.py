@@ -89,12 +89,13 @@ OUTCOME = Words("w l win wins won winner lose loses loss losses lost craps natur
 _ASIDES = Words("most least favorite favourite lucky answer answers rating length position square space distance after")
 NOT_ROLLS = THEORY | DERIVED | OTHER | EXAMPLE | SIDES | _ASIDES
 DECAY = "the dice left after each throw"
+WAITS = "waiting times"
 # What a log holds if it is not a log of sums. No layout can tell, since these numbers could be rolls.
 EXPERIMENTS = {
     "products": Words("product products multiplied produkt produit producto prodotto"),
     "differences": Words("difference differences diff differenz diferencia differenza verschil"),
     "the winners of races": Words("winner winners horse horses gewinner sieger gagnant ganador"),
-    "waiting times": Words("until needed wait waiting waits"),
+    WAITS: Words("until needed wait waiting waits"),
     DECAY: Words("remaining remain remains decay decayed undecayed removed survivors"),
     "coin tosses": Words("coin coins heads tails flips flip munze kopf moneda"),
     "payouts": Words("payout payoff pays prize winnings"),

@@ -83,11 +83,14 @@ def _support(outcomes: Outcomes, lines: list[Line], counts: Counts) -> int:
     if (
         counts.evidence
         or counted
+        or (outcomes.keys and support >= Support.HEADED)
         or _have_one_total(lines)
         or all(str(round(line.n)) in words.tokens(line.name) for line in lines)  # "after 30 rolls"
         or any(own.is_marks or own.is_fractions for own in lines[:5])
     ):
         return Support.PROVED + int(np.sign(support))
+    if outcomes.keys:
+        return Support.LIKELY
     support -= all(results) and not any(line.says_count for line in lines)
     # Rolls are not numbered from 2, but the rounds of Chicago are.
     could_be_rolls = all(np.isin(line.values, listed).all() for line in lines)

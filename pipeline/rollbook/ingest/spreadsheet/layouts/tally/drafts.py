@@ -30,6 +30,9 @@ def stacked_tallies(outcomes: Outcomes) -> tuple[list[Group], list[int]]:
         said = [own for own in naming if headings.says_student(own.heading) or (words.DIE | words.GROUP)(own.heading)]
         alone = [column for column in said if len(column.cells.distinct()[0]) == 1]
         return groups_by_name(alone, every_row) if alone else [Group(slice(None))], []
+    if outcomes.keys:
+        keys = [column for column, at in others.items() if at in outcomes.keys]
+        return groups_by_name(keys, every_row), list(outcomes.keys)
     changes = {column: np.flatnonzero(np.diff(column.cells.distinct()[1])) + 1 for column in others}
     if naming := list(dict.fromkeys([*naming, *(own for own in others if np.array_equal(changes[own], restarts))])):
         return groups_by_name(naming, every_row), [others[column] for column in naming]

@@ -39,6 +39,9 @@ _PLAINLY_OUTCOMES = ("outcome", "face")
 _A_TARGET = words.Words("target need needed looking aim goal round ronde runde")
 _NOT_AN_OUTCOME = words.Words("player student group team game trial test column col v")
 _WHOSE = words.STUDENT | words.GROUP
+_AN_ID = words.Words("id table")
+_SHORT_FOR_COUNT = ("n", "size")  # as R and pandas head their counts
+_FEWEST_MIXED = 6
 _NUMBERS_A_ROLL = re.compile(r"(?i)\brow\b|(roll|throw|trial) ?(#|no|num|count)")
 _ONE_NUMBER = re.compile(r"(?<![a-z0-9])([0-9]{1,5})(?![0-9]|d[0-9])(?:'?s\b)?")  # not that of 2d6 or d20
 _DIGITS = {name + end: str(at) for at, name in enumerate(NUMBER_NAMES, 1) for end in ("", "s", "es")}
@@ -56,6 +59,7 @@ class Outcomes:
     turned: bool = False  # they run across the sheet
     wording: str = ""  # what each is written with, as "Sum of" in "Sum of 7"
     trials: tuple[Dice, ...] = ()
+    keys: tuple[int, ...] = ()  # the columns that say whose each row is, in a long table of name, outcome and count
 
     @property
     def layout(self) -> str:
@@ -159,6 +163,8 @@ def _in_line(cells: Cells, column: int, *, counted: bool, trials: tuple[Dice, ..
         return None
     distinct, in_order = len(np.unique(listed)), share(steps > 0) >= 0.8 or (steps < 0).all()
     found = Outcomes(cells, (column,), rows, Series(line[rows], listed), wording=wording, trials=trials)
+    if keys := _keys(found):
+        return replace(found, keys=keys)
     if distinct < n - (in_order and n > 6):  # each student's tally may stand below the last one's
         # Rolls do not come in the same rising order for everyone, so that shows a tally whatever heads its counts.
         same_each_time = (np.diff(listed[:distinct]) > 0).all() and (listed[distinct:] == listed[:-distinct]).all()
@@ -173,6 +179,42 @@ def _in_line(cells: Cells, column: int, *, counted: bool, trials: tuple[Dice, ..
     return (
         found if (n >= 8 and (steps > 0).all()) or (few_lines and (counted or n > 4)) or (counted and n > 3) else None
     )
+
+
+def _keys(found: Outcomes) -> tuple[int, ...]:
+    """The columns under whose names no outcome comes twice, in a long table that has a column of counts."""
+    body, texts, column = found.cells[found.rows], found.headings[0], found.columns[0]
+    if body.width > _FIRST_LINES or len(body) < _FEWEST_MIXED or _heads_counts(texts[column]):
+        return ()
+    counts = [at for at in range(body.width) if _heads_counts(texts[at]) and is_whole(body[:, at].numbers).any()]
+    if not counts:
+        return ()
+    names = {at: body[:, at].distinct()[1] for at in range(body.width) if at != column and at not in counts}
+    keys = {
+        at: which
+        for at, which in names.items()
+        if (_WHOSE | _AN_ID)(texts[at]) or body[:, at].is_word.all()
+        if len(np.unique(which)) * 1.5 <= len(body)
+    }
+    if not keys or len(np.unique([*keys.values(), found.values], axis=1).T) < len(body):
+        return ()
+    whose = np.unique(list(keys.values()), axis=1, return_inverse=True)[1].ravel()
+
+    def numbers_rows(values: Floats) -> bool:
+        in_order = np.lexsort((values, whose))
+        return bool((np.diff(values[in_order])[np.diff(whose[in_order]) == 0] == 1).all())
+
+    values = body[:, counts[0]].numbers
+    if not says_count(texts[counts[0]]) and (numbers_rows(values) or np.isin(values, (*_SIDES, 100)).all()):
+        return ()  # `n` may number the rolls, and `size` may be the die's
+    by_name = np.argsort(whose, kind="stable")
+    one_by_one = share(np.diff(found.values[by_name])[np.diff(whose[by_name]) == 0] == 1) > 0.8
+    may_number_trials = one_by_one and found.values.min() <= 1 and not found.is_complete
+    return () if may_number_trials and found.support < Support.HEADED else tuple(keys)
+
+
+def _heads_counts(heading: str) -> bool:
+    return says_count(heading) or heading.strip().casefold() in _SHORT_FOR_COUNT
 
 
 def _in_words(line: Cells) -> tuple[Floats, str]:
