@@ -221,3 +221,19 @@ def test_a_database_in_memory_is_its_own_and_leaves_nothing():
     del book
     gc.collect()
     assert (folder.exists(), list(Path().iterdir())) == (False, [])
+
+
+def test_the_same_rolls_given_twice_bring_a_warning(book):
+    for name, rolls in {"a": ROLLS, "b": ROLLS, "c": ROLLS[::-1]}.items():
+        pd.DataFrame({"Result": rolls}).to_csv(f"{name}.csv", index=False)
+    assert not book.analyze("a.csv", "c.csv").warnings
+    assert "have the same results" in book.analyze(SERIES, SERIES.copy()).warnings[0]
+    (warning,) = book.analyze("a.csv", "b.csv", "c.csv").warnings
+    assert warning.startswith("“a” and “b” have the same results")
+
+
+def test_a_report_of_two_sessions_with_the_same_rolls_opens_with_a_caution(book):
+    ids = [book.roll("1d6", n=60, seed=1).id for _ in range(2)]
+    (warning,) = book.report(*ids, out="out").notes
+    assert "have the same results" in warning
+    assert warning in Path("out/comparison.html").read_text(encoding="utf-8")

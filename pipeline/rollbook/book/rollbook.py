@@ -302,7 +302,7 @@ class Rollbook:
         lab = either(lab, game)
         study = studying.Study.of(lab, tuple(hypotheses), players, per_point, penalty, distinct_dice)
         found = self._gather(source, classroom, study.reading(reading), on_error)
-        return AnalysisResult(study.analyze(sources.in_lab(found, lab)))
+        return AnalysisResult(studying.with_twins_noted(study.analyze(sources.in_lab(found, lab))))
 
     def report(
         self,

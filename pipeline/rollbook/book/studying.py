@@ -75,6 +75,14 @@ class Study:
         return replace(analysis, unread=tuple(str(file.error) for file in found.failed))
 
 
+def with_twins_noted(analysis: Analysis[Any]) -> Analysis[Any]:
+    if len(analysis.sessions) < 2:
+        return analysis
+    from rollbook.writing.twins import twin_warnings
+
+    return replace(analysis, cautions=(*analysis.cautions, *twin_warnings(analysis)))
+
+
 def theory(
     subject: str | Path,
     players: int,

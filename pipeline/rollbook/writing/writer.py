@@ -13,10 +13,12 @@ from rollbook.labs.lab import Lab
 from rollbook.render.formats import checked_formats, render
 from rollbook.report.classroom.figures import can_show_bias
 from rollbook.report.lab import lab_report
+from rollbook.report.prose import Prose
 from rollbook.workers import Team
 from rollbook.writing.head_start import report_workers
 from rollbook.writing.output import OutputFolder, explained
 from rollbook.writing.plan import WriteOptions, Written, owner_of, session_stem
+from rollbook.writing.twins import twin_warnings
 
 __all__ = ["WriteOptions", "Written", "write_documents", "write_reports"]
 
@@ -37,8 +39,9 @@ def write_reports(
             return write_class(
                 analysis, out, replace(options, formats=checked_formats(options.formats)), progress, team
             )
-    written = write_documents(_documents(analysis, options), out, options, progress)
-    return replace(written, failures=tuple(reason for _, reason in analysis.left_out))
+    twins = twin_warnings(analysis)
+    written = write_documents(_documents(analysis, options, twins), out, options, progress)
+    return replace(written, failures=tuple(reason for _, reason in analysis.left_out), notes=(*twins, *written.notes))
 
 
 def write_documents(
@@ -56,23 +59,31 @@ def write_documents(
     return Written(tuple(paths), notes=tuple(folder.notes))
 
 
-def _documents(analysis: Analysis[Any], options: WriteOptions) -> Iterable[tuple[Document, str, str]]:
+def _documents(
+    analysis: Analysis[Any], options: WriteOptions, twins: tuple[str, ...]
+) -> Iterable[tuple[Document, str, str]]:
+    def cautioned(document: Document, stem: str, owner: str) -> tuple[Document, str, str]:
+        if not twins:
+            return document, stem, owner
+        caution = Prose(options.report.templates, options.report.level, {}, twins=twins).blocks("lab/twins.txt")
+        return replace(document, blocks=[*caution, *document.blocks]), stem, owner
+
     sessions = [each.session for each in analysis.sessions]
     log = sessions[0].source if len({session.source for session in sessions}) == 1 else None
     if analysis.parts:
-        yield _of_parts(analysis, options, log)
+        yield cautioned(*_of_parts(analysis, options, log))
         in_parts = {each for part in analysis.parts for each in part.sessions}
         yield from (_of_one(each, options) for each in analysis.sessions if each not in in_parts)
         return
     if log and analysis.pooled and _has_own_question(analysis.lab):
-        yield _of_runs(analysis, options, log)
+        yield cautioned(*_of_runs(analysis, options, log))
         if len(analysis.members) == len(sessions) and not can_show_bias(analysis.members):
             return
     if len(sessions) > 1:
         from rollbook.report.comparison import comparison_report
 
         stem = f"{Path(log).stem}-comparison" if log else "comparison"
-        yield comparison_report(analysis, options.report), stem, owner_of(*sessions)
+        yield cautioned(comparison_report(analysis, options.report), stem, owner_of(*sessions))
         if log:
             return  # the dice of one log make one experiment
     yield from (_of_one(each, options) for each in analysis.sessions)
