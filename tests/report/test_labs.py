@@ -14,6 +14,7 @@ from rollbook.analysis.session import analyze_session
 from rollbook.dice import Dice
 from rollbook.document import Chart, DataTable, Document, Heading, Table
 from rollbook.errors import RollbookError
+from rollbook.labs.catalog import load_lab
 from rollbook.labs.file import parse_lab
 from rollbook.render.formats import FORMATS, render
 from rollbook.render.values import data_rows, on_page
@@ -303,3 +304,19 @@ def test_a_wait_for_a_high_face_is_named_for_the_faces():
 def test_every_face_of_a_d20_can_be_predicted():
     offered = [text for text, _ in hypothesis_choices(Dice.parse("d20"), None)]
     assert offered == ["fair", *(f"most-likely:{face}" for face in range(1, 21))]
+
+
+@pytest.mark.parametrize(("counts", "is_far"), [([1, 3, 3, 7, 8, 8], True), ([4, 5, 5, 4, 6, 6], False)])
+def test_a_sample_mean_far_from_theory_is_remarked_on_though_the_verdict_passes(counts, is_far):
+    # The mean of 30 rolls has a standard error of 0.312, so 4.4 is 2.9 of them from 3.5, and 3.7 is 0.6.
+    lab = load_lab("sample-means")
+    records = [dict(enumerate(counts, 1)), {total: 6 - abs(7 - total) for total in range(2, 13)}]
+    parts = [
+        analyze_session(RollSession(name="log", rolls=Rolls.from_tally(dice, own), origin="spreadsheet"), lab.on(dice))
+        for dice, own in zip(lab.all_dice, records, strict=False)
+    ]
+    document = parts_report(parts, ReportOptions())
+    check(document)
+    text = prose_of(document)
+    assert ("as far from theory as 4.40" in text) == is_far
+    assert ("no sign of bias" in text) != is_far

@@ -8,6 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from rollbook.analysis.methods.binomial import ALPHA
+from rollbook.analysis.methods.mean import mean_p_value
 from rollbook.analysis.parts import AcrossParts, PartRow, across_parts
 from rollbook.analysis.session import SessionAnalysis
 from rollbook.analysis.theory import Theory, theory_of
@@ -131,9 +133,20 @@ def _facts(theories: Sequence[Theory], done: Sequence[DonePart]) -> dict[str, An
         "done": done,
         "missing": [part_name(theory.dice) for number, theory in enumerate(theories, 1) if number not in numbers],
         "across": across,
+        "far_means": _far_means(analyses),
         "is_virtual": all(each.session.origin == "virtual" and not each.session.corrections for each in analyses),
         "facts_of": analysis_facts,
     }
+
+
+def _far_means(analyses: Sequence[SessionAnalysis]) -> list[SessionAnalysis]:
+    """Sample means that stand out among the parts' means. The verdict weighs more than the mean, so may pass them."""
+    return [
+        each
+        for each in analyses
+        if each.dice.word == "mean"
+        and mean_p_value(each.dice.distribution, each.rolls.counts)[0] * len(analyses) <= ALPHA
+    ]
 
 
 def _duel(theory: Theory) -> tuple[str, str, Fraction, Fraction]:
