@@ -98,6 +98,7 @@ def test_a_file_that_is_no_game(content):
     [
         ("crapz", {}, "craps, .*chicago"),
         (".", {}, "Cannot find"),
+        ("my.toml", {}, 'There is no file "my.toml"'),
         ("craps", {"players": 2}, "are for Chicago"),
         ("chicago", {"players": 0}, "--players"),
         ("chicago", {"penalty": "-3"}, "--penalty"),
@@ -107,3 +108,8 @@ def test_a_file_that_is_no_game(content):
 def test_wrong_usage(spec, options, message):
     with pytest.raises(UsageError, match=message):
         load_lab(spec, **options)
+
+
+def test_each_duel_says_which_dice_to_roll():
+    said = [dice.instruction for dice in load_lab("dice-duel").all_dice]
+    assert said == ["Roll dice A and B", "Roll dice B and C", "Roll dice A and C"]

@@ -76,11 +76,14 @@ def test_an_erased_student_leaves_no_trace(site, tmp_path, server_files):
     site.teacher.download("/teacher/export", class_=site.code)
     page = site.student_page("Quentin Zebedee")
     assert site.teacher.post(f"{page}/erase", confirm="Quentin").status_code == 400
-    site.teacher.do(f"{page}/erase", confirm="quentin zebedee")
+    after = site.teacher.post(f"{page}/erase", confirm="quentin zebedee").json["go"]
+    assert "The student is erased" in site.teacher.get(after).text
+    assert "is erased" not in site.teacher.get(site.class_page).text
     assert student.roll().status_code == 401
     assert not list(server_files.iterdir())
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"Zebedee" in path.read_bytes()]
-    site.teacher.do(f"{site.class_page}/erase", confirm="7B")
+    after = site.teacher.post(f"{site.class_page}/erase", confirm="7B").json["go"]
+    assert "The class is erased" in site.teacher.get(after).text
     assert site.teacher.get(site.class_page).status_code == 404
 
 

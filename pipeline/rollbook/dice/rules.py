@@ -78,6 +78,11 @@ class Rule(ABC):
         return ""
 
     @property
+    def instruction(self) -> str:
+        """Empty unless the student must be told which dice to take."""
+        return ""
+
+    @property
     def materials(self) -> list[str]:
         return [die.describe(count) for die, count in self.kinds]
 
@@ -393,6 +398,10 @@ class Duel(Rule):
     @property
     def title(self) -> str:
         return " against ".join(map(capital, self.players))
+
+    @property
+    def instruction(self) -> str:
+        return f"Roll dice {joined(map(capital, self.players))}"
 
     @property
     def materials(self) -> list[str]:

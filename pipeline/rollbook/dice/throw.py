@@ -93,4 +93,4 @@ class Throw(Dice):
     @property
     def instruction(self) -> str:
         number = f"{spelt(self.count)} " if self.count > 1 else ""
-        return f"{capital(self.trial)} your {number}{self.thrown[0].noun(self.count)}"
+        return self.pools[0].instruction or f"{capital(self.trial)} your {number}{self.thrown[0].noun(self.count)}"

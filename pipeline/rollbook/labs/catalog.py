@@ -72,7 +72,11 @@ def _read(path: Path) -> Lab:
             text = file.read(LONGEST_FILE + 1)
     except UnicodeDecodeError:
         raise DataError([Problem("A lab file must be plain text.", "Save it as UTF-8.", path.name)]) from None
-    except (OSError, ValueError):
+    except (OSError, ValueError) as error:
+        if path.suffix.lower() == ".toml":
+            if isinstance(error, FileNotFoundError):
+                raise UsageError(f'There is no file "{path}". Check the lab file\'s name and folder.') from None
+            raise UsageError(f'Cannot open the lab file "{path}". Check that it is a file that you may read.') from None
         names = ", ".join(builtin_texts())
         raise UsageError(f'Cannot find the lab "{path}". Give {names}, or the path of a lab file (TOML).') from None
     return parse_lab(text, path.name)

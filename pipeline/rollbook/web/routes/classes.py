@@ -75,7 +75,7 @@ def erase(code: str) -> dict[str, str]:
     confirm_erasing(name := class_name(code))
     services().book.erase(classroom=name)
     services().boards.forget()
-    return {"go": url_for("teacher.home.page")}
+    return {"go": url_for("teacher.home.page", erased=1)}
 
 
 def _class_facts(classroom: lesson.Classroom) -> dict[str, object]:

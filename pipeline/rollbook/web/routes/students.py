@@ -67,7 +67,7 @@ def erase(code: str, student_id: int) -> dict[str, str]:
     info, student = _find(code, student_id)
     confirm_erasing(student.name)
     services().book.erase(classroom=info.name, student=f"id:{student_id}")
-    return {"go": url_for("teacher.classes.page", code=code)}
+    return {"go": url_for("teacher.classes.page", code=code, erased=1)}
 
 
 def _find(code: str, student_id: int) -> tuple[ClassInfo, StudentInfo]:
