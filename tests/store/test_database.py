@@ -104,11 +104,17 @@ def test_several_first_uses_at_once_all_succeed(db):
         assert sorted(pool.map(first_use, range(4))) == [1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("name", ["a b/what?.db", "100%#.db", ":memory:"])
+@pytest.mark.parametrize("name", ["a b/what?.db", "100%#.db", "./:memory:"])
 def test_a_path_is_only_a_path(name):
     with Rollbook(name) as book:
         book.roll(n=1)
     assert Path(name).stat().st_size
+
+
+def test_a_file_that_an_earlier_release_called_memory_still_opens():
+    with Rollbook("./:memory:") as book:
+        book.roll(n=3)
+    assert Rollbook(":memory:").show(1).info.n == 3
 
 
 def test_a_password_is_never_shown():

@@ -1,4 +1,3 @@
-import os
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -14,8 +13,7 @@ from tests.book.files import write_totals
 
 def forbid_writing(monkeypatch):
     """Permissions would not stop root, who may be running the tests."""
-    access = os.access
-    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK and access(path, mode))
+    monkeypatch.setattr("rollbook.store.engines._may_write", lambda path: False)
 
 
 def test_a_read_only_database_is_read_and_copied_with_no_log_beside_it(monkeypatch):

@@ -141,6 +141,16 @@ def test_the_command_line_opens_the_first_releases_database(wine, portable):
     assert said["sessions"][0]["counts"] == {"5": 2, "6": 1, "7": 1, "8": 1, "9": 1}
 
 
+def test_a_folder_that_refuses_new_files_is_not_taken_for_writable(wine, portable):
+    script = (
+        "import os, pathlib, sys; from rollbook.store.engines import is_read_only;"
+        "print([(os.access(it.parent, os.W_OK), is_read_only(it)) for it in map(pathlib.Path, sys.argv[1:])])"
+    )
+    (database := wine.drive / "writable.db").touch()
+    said = wine.run(portable / "runtime" / "python.exe", "-c", script, wine.path(database), "Z:/proc/self/comm")
+    assert said.strip() == "[(True, False), (True, True)]"  # not even root can make a file in /proc
+
+
 def test_the_zip_is_small_and_has_each_packages_licence(portable):
     assert built(".zip").stat().st_size < 150_000_000
     licensed = {re.sub("[-.]", "_", each.name.lower()) for each in portable.glob("licences/*/") if any(each.iterdir())}

@@ -309,7 +309,10 @@ def random_workbook(seed):
                     sheet.write_formula(row, column, formula, pick.choice(styles), pick.choice([value, ""]))
                 else:
                     sheet.write(row, column, value, pick.choice(styles))
-    return Path("log.xlsx")
+    with zipfile.ZipFile("log.xlsx") as saved, zipfile.ZipFile("lines.xlsx", "w") as copy:
+        for name in saved.namelist():  # with the line ends of either system
+            copy.writestr(name, re.sub(rb"\r?\n", b"\r\n" if seed % 4 < 2 else b"\n", saved.read(name)))
+    return Path("lines.xlsx")
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -234,4 +234,5 @@ class _Chunk:
 
 
 def _decode(xml_text: bytes) -> str:
-    return unescape(html.unescape(parsed(bytes.decode, xml_text)))
+    lines = xml_text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")  # as an XML parser would
+    return unescape(html.unescape(parsed(bytes.decode, lines)))
