@@ -29,8 +29,9 @@ test: .venv/.installed-test
 test-postgresql: .venv/.installed-test
 	$(PYTEST) -n auto -k postgresql
 
-# A lesson and the offline recorder in Firefox and WebKitGTK.
+# The pages in Chromium, then a lesson and the offline recorder in Firefox and WebKitGTK.
 test-browsers: .venv/.installed-test
+	$(PYTEST) -n auto tests/web/browser
 	$(PYTEST) tests/web/other_browsers
 
 # Builds the app for Windows, installs it under Wine, and runs a lesson there.

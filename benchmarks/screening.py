@@ -86,7 +86,7 @@ def honest_row(notation, students, rate, classes):
     return [notation, students, f"{rate:.0%}", f"{classes:,}", f"{flagged / classes:.1%}", f"{1000 * each:,.0f}"]
 
 
-def lab_row(lab, as_rolls, classes):
+def lab_row(generator, lab, as_rolls, classes):
     flagged = caught = 0
     for index in range(classes):
         sessions = class_of(generator, lab, as_rolls)
@@ -100,12 +100,13 @@ def lab_row(lab, as_rolls, classes):
 
 
 def print_labs(classes):
+    generator = np.random.default_rng(SEED)
     cases = [(lab, False) for lab in builtin_labs().values() if lab.dice != TWO_DICE]
     cases += [(lab, True) for lab, _ in cases if lab.dice.step]
     print_table(
         f"Screening each lab, {classes} classes of {STUDENTS} a row",
         ["Lab", "Honest classes with any flag", "A whole copy caught"],
-        (lab_row(*case, classes) for case in cases),
+        (lab_row(generator, *case, classes) for case in cases),
     )
 
 
@@ -121,9 +122,12 @@ def main():
     parser.add_argument("--labs", action="store_true", help="only the table with a row for each lab")
     options = parser.parse_args()
     classes = 40 if options.quick else 800
+    if not options.labs:
+        print_dice(classes)
     print_labs(classes // 2)
-    if options.labs:
-        return
+
+
+def print_dice(classes):
     cases = [(notation, STUDENTS, 0.05, classes) for notation in ("2d6", "d6", "d20")]
     cases += [("2d6", STUDENTS, 0.01, classes), ("2d6", 150, 0.05, classes // 10)]
     print_table(

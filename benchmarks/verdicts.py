@@ -220,7 +220,7 @@ def main():
     if not options.labs:
         print_dice(generator, experiments)
     print_lab_times()
-    print_labs(generator, experiments)
+    print_labs(np.random.default_rng(SEED), experiments)
     highest = 0.05 + 3 * (0.05 * 0.95 / experiments) ** 0.5
     print(f"\nA true rate of 5% shows as up to {highest:.1%} (three standard errors).")
 
