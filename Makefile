@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest -q
 # pip compiles every install but an editable one.
 COMPILE := $(BIN)/python -m compileall -q pipeline
 
-.PHONY: demo test test-postgresql test-browsers test-windows lint bench windows-app
+.PHONY: demo test test-slow test-postgresql test-browsers test-windows lint bench windows-app
 
 # The street craps lab report, then a simulated class from hand-ins to gradebook.
 demo: .venv/.installed
@@ -23,7 +23,11 @@ demo: .venv/.installed
 	@echo "Open reports/street-craps.html and reports/street-craps.xlsx. The simulated class is in $(CLASS)."
 
 test: .venv/.installed-test
-	$(PYTEST) -n auto -k "not postgresql"
+	$(PYTEST) -n auto -k "not postgresql" -m "not slow"
+
+# Long random searches, a class through every lab, and what LibreOffice recalculates.
+test-slow: .venv/.installed-test
+	$(PYTEST) -n auto -k "not postgresql" -m slow
 
 # The storage, migration and web tests again, on a PostgreSQL server that they start on loopback.
 test-postgresql: .venv/.installed-test

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -23,6 +24,8 @@ from rollbook.lesson import switches as lesson
 from rollbook.lesson.intake import Intake
 from rollbook.lesson.refusals import NotNowError, NotSignedInError
 from tests.book.files import write, write_totals
+
+pytestmark = pytest.mark.slow
 
 FEWEST = 24  # in a run, so that chance has no part
 HEAD = "Session,Session name,Student,Dice,Rolled with,Order,Count,Total,Die 1,Die 2,Roll key\n"

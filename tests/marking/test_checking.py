@@ -52,6 +52,7 @@ def address(name):
 
 
 @pytest.mark.parametrize("saved_as", ["xlsx", "ods", "xls"])
+@pytest.mark.slow
 def test_every_form_of_answer_before_and_after_libreoffice(book, tmp_path, saved_as):
     forms = {
         "rolls": "=6*6",

@@ -24,6 +24,8 @@ from rollbook.web.services import Services
 from tests.marking.by_hand import LABS, answers_for
 from tests.marking.lab import ROOT, named_cell
 
+pytestmark = pytest.mark.slow
+
 NAMES = [f"Student {number:02}" for number in range(1, 1 + int(os.environ.get("ROLLBOOK_CLASS_SIZE", "2")))]
 LUCK = re.compile(r"as far from theory as yours is (?:about|less than|more than) ([\d.]+)%")
 

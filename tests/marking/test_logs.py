@@ -73,6 +73,7 @@ def test_a_log_saved_with_no_formula_values_imports_with_no_flags(dice, how, n):
     assert_imports(path, dice, totals)
 
 
+@pytest.mark.slow
 def test_a_spreadsheet_fills_the_tally_and_the_log_still_imports(tmp_path):
     cases = [(dice, *filled(dice, "mixed", 25)) for dice in DICE] + [
         ("2d6", *filled("2d6", *how)) for how in FILLINGS[::3]

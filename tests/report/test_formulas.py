@@ -17,6 +17,8 @@ from tests.programs import convert_with_libreoffice
 from tests.report.cases import AWKWARD, CRAPS, LAB_COUNTS, TWO_DICE, report, tally, thrown
 from tests.report.labs import LABS, analyses_of, written_up
 
+pytestmark = pytest.mark.slow
+
 WIDE_GAME = parse_lab("""
 name = "Ends"
 dice = "d100"

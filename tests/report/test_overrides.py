@@ -21,6 +21,8 @@ from rollbook.report.theory import theory_report
 from tests.report.cases import AWKWARD, CHICAGO, CRAPS, LAB_COUNTS, LUCKY_SEVEN, analysed, prose_of, report, tally
 from tests.report.classroom.classes import student, study
 
+pytestmark = pytest.mark.slow
+
 with ZipFile(Path(__file__).with_name("release-1-templates.zip")) as archive:
     RELEASE_1 = {name: archive.read(name).decode() for name in archive.namelist()}
 MARK = "The teacher was here."

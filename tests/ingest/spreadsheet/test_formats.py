@@ -98,6 +98,7 @@ def test_an_unclosed_quotation_mark_does_not_swallow_rows():
         read('Total,Notes\n7,\n8,"fell\n9,\n5,\n')
 
 
+@pytest.mark.slow
 def test_files_that_libreoffice_saved(tmp_path):
     rows = [LOG[0], [], LOG[2], *([*row[:3], f"=B{at}+C{at}"] for at, row in enumerate(LOG[3:], 4))]
     source = write([[(c, "") if str(c)[0] == "=" else c for c in row] for row in rows], "log.xlsx")

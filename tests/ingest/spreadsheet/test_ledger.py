@@ -183,6 +183,7 @@ def check_slip(seed):
 
 
 @pytest.mark.parametrize("check", [check_every_number, check_renaming, check_side_column, check_slip])
+@pytest.mark.slow
 def test_it_holds_for_seeded_files(check):
     outcomes = Counter(map(check, [*range(60), 50029]))  # the last has numbered headings over empty columns
     assert outcomes["read"] >= 4  # always asking would pass too

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +12,8 @@ from rollbook.ingest.roster import read_roster
 from rollbook.ingest.spreadsheet.options import LAYOUTS
 from tests.ingest.spreadsheet.random_logs import try_one
 from tests.ingest.spreadsheet.sheets import read, write
+
+pytestmark = pytest.mark.slow
 
 WORDS = ["Roll", "Die 1", "Die 2", "Total", "Count", "Name", "Name:", "Dice: 2d6", "Ann", "# note", "Expected", "10+"]
 CELLS = st.one_of(

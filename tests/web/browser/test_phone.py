@@ -183,7 +183,8 @@ def test_an_own_phone_carries_on_even_with_its_storage_wiped_and_a_shared_one_as
     with phone.expect_response(lambda answer: answer.url.endswith("/rolls") and answer.request.method == "POST"):
         join(room, code, "Ben", phone)
     assert totals(room, "seats") == {"1d6": [3, 4]}
-    phone.goto(anns_page)
+    # The page redraws at the worst moment: after the address has changed, and before it hears of that.
+    phone.evaluate("(page) => { location.href = page; dispatchEvent(new Event('storage')); }", anns_page)
     expect(phone.locator("#join")).to_be_visible()
     assert "Ann" not in phone.content()
     phone.evaluate("localStorage.clear()")

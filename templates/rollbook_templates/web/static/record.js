@@ -28,6 +28,7 @@ const showStart = createStart(seat, view, send);
 const showOwnResult = createOwnResult(seat);
 const showFiles = seat.isOpen && offerFiles(seat, sync, draw);
 let isLeaving = false;
+let idInAddress = seat.id;
 
 function enqueue(entry, times = 1) {
   seat.refused = [];
@@ -46,7 +47,8 @@ function draw() {
   const { status, rolls, queue } = seat;
   setText(byId("loading"), status.lab ? "" : sync.trouble?.message ?? "");
   if (!status.lab) return; // an earlier release's page stored this status
-  if (location.hash !== `#${seat.id}`) history.replaceState(null, "", `#${seat.id}`);
+  // Only when the server has moved the seat. An address that changed otherwise is about to be loaded.
+  if (idInAddress !== seat.id) history.replaceState(null, "", `#${(idInAddress = seat.id)}`);
   const repeats = Object.keys(status.recordings).filter((dice) => status.recordings[dice].is_repeat);
   const parts = status.lab.parts.map((part) => progressOf(part, rolls, status.planned, status.parts[part.notation].elsewhere, repeats));
   const shown = recorder.current(parts);
