@@ -43,7 +43,8 @@ def propose(block: Cells, hints: Hints) -> list[Proposal]:
     notes = np.flatnonzero(~any_in_row(table.body.is_value)).tolist()
     table = table.without_rows(sorted({*totals, *(row for row in notes if table.body[row].is_word.sum() != 1)}))
     numeric = [column for column in table.columns if column.cells.is_value.any() and not column.holds_words]
-    index = next((column for column in numeric if len(numeric) > 1 and _numbers_throws(column)), None)
+    may_number = (column for column in numeric if len(numeric) > 1 or not _GONE(column.heading))
+    index = next(filter(_numbers_throws, may_number), None)
     groups, naming = _runs(table, index)
     claims = [*table.claims, *(own.claimed_as(Role.INDEX) for own in [index, *naming] if own)]
     lines = [own for own in numeric if own is not index and own not in naming and own.holds_whole_numbers]
